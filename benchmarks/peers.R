@@ -1,14 +1,5 @@
-# Times one R peer on the files in a folder, and writes its answer there: Rscript peers.R WORK FOLDER [FILE...]
-arguments <- commandArgs(TRUE)
-setwd(arguments[2])
-x <- as.matrix(read.delim("matrix.tsv", header = FALSE))
-labels <- scan("labels.txt", quiet = TRUE)
-set.seed(1)
-timed <- function(call) {
-  capture.output(seconds <- system.time(value <- call)[["elapsed"]])
-  cat(seconds)
-  value
-}
+# Times one R peer on the files in a folder, and writes its answer there.
+source(file.path(dirname(sub("--file=", "", grep("^--file=", commandArgs(), value = TRUE))), "measuring.R"))
 maxt <- function(count) {
   library(multtest)
   found <- timed(mt.maxT(x, labels, B = count))
@@ -24,17 +15,6 @@ answer <- suppressMessages(switch(arguments[1],
       samr.compute.delta.table(fit)
       fit$tt
     })
-  },
-  leaf_order = {
-    library(seriation)
-    apart <- as.dist(1 - cor(t(x)))
-    tree <- hclust(apart, "average")
-    leaves <- get_order(timed(seriate(apart, "OLO", control = list(hclust = tree))))
-    sum(as.matrix(apart)[cbind(leaves[-1], leaves[-nrow(x)])])
-  },
-  ellipse = {
-    library(seriation)
-    get_order(timed(seriate(as.dist(1 - cor(t(x))), "R2E"))) - 1
   },
   rma = {
     library(affy)
@@ -57,9 +37,5 @@ answer <- suppressMessages(switch(arguments[1],
       exp(coef(fit)[1] + c(0, -1, 1) * qnorm(0.975) * sqrt(fit$var[1, 1]))
     }
     timed(apply(unname(x), 1, one))
-  },
-  som = {
-    library(kohonen)
-    mean(timed(som(x, somgrid(6, 5), rlen = 100))$distances)
   }))
-writeLines(format(answer, digits = 15), "answer.txt")
+write_answer(answer)

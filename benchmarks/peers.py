@@ -2,20 +2,10 @@
 
 import subprocess
 import sys
-import tempfile
-import time
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from pathlib import Path
-from typing import Any
+from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
-from sklearn.feature_selection import SelectKBest
-from sklearn.model_selection import LeaveOneOut, permutation_test_score
-from sklearn.neighbors import NearestCentroid
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
 
 from eigenarray.core.arrays import Floats, Ints
 from eigenarray.core.parallel import Share
@@ -24,53 +14,9 @@ from eigenarray.stats.models.cox import FollowUp, fit_each_gene
 from eigenarray.stats.nulls.group_statistics import welch_t
 from eigenarray.stats.nulls.maxt import MaxT
 from eigenarray.stats.nulls.relabelling import Relabellings
-from eigenarray.stats.structure.leaf_order import optimally_ordered
-from eigenarray.stats.structure.seriation import ellipse, ellipse_order
-from eigenarray.stats.structure.som import MapPlan, self_organizing_map
-from eigenarray.stats.structure.trees import agglomerate
 from helpers import ROOT, SHARED, dataset, run
-
-GOLUB = (
-    pd.read_csv(ROOT / "resources/examples/leukemia/matrix.tsv", sep="\t").iloc[:, 2:].to_numpy()
-)
-CLASSES = np.repeat([0, 1], [27, 11])
-# scikit-learn needs minutes for all 1000 shuffles, so it is timed on these and scaled.
-PEER_SHUFFLES = 49
-
-
-@dataclass(frozen=True)
-class Row:
-    """One piece of work, timed here and in a peer. `needed` is the least ratio that passes."""
-
-    work: str
-    peer: str
-    peer_seconds: float
-    seconds: float
-    needed: float
-    agrees: bool
-
-
-def timed(work: Callable[[], Any], repeats: int = 4) -> tuple[float, Any]:
-    """The best of a few runs, so that compiling does not count."""
-    seconds = []
-    for _ in range(repeats):
-        start = time.perf_counter()
-        answer = work()
-        seconds.append(time.perf_counter() - start)
-    return min(seconds), answer
-
-
-def in_r(
-    work: str, values: Floats = GOLUB, labels: Ints = CLASSES, files: Sequence[Path] = ()
-) -> tuple[float, Floats]:
-    """The seconds that R takes for this work of peers.R, and its answer."""
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        pd.DataFrame(values).to_csv(folder / "matrix.tsv", sep="\t", header=False, index=False)
-        np.savetxt(folder / "labels.txt", labels)
-        command = ["Rscript", str(ROOT / "benchmarks/peers.R"), work, name, *map(str, files)]
-        seconds = min(float(subprocess.check_output(command)) for _ in range(2))
-        return seconds, np.loadtxt(folder / "answer.txt")
+from measuring import CLASSES, GOLUB, Row, in_r, timed
+from peers_learning import learning_rows
 
 
 def maxt(values: Floats, labels: Ints, most: int, threads: int = 1) -> Floats:
@@ -103,8 +49,8 @@ def maxt_rows() -> Iterator[Row]:
     )
 
 
-def supervised_rows() -> Iterator[Row]:
-    """SAM against samr, and shuffled cross-validation against scikit-learn."""
+def sam_rows() -> Iterator[Row]:
+    """SAM against samr."""
     data = dataset(GOLUB, group=CLASSES)
     design = {"group": "group"}
     peer, theirs = in_r("sam")
@@ -113,53 +59,6 @@ def supervised_rows() -> Iterator[Row]:
     yield Row(
         "SAM, golub, 1000, with the delta table", "samr", peer, own, 15, np.allclose(d, theirs)
     )
-
-    pipeline = make_pipeline(SelectKBest(k=50), StandardScaler(), NearestCentroid())
-    options = {"cv": LeaveOneOut(), "n_permutations": PEER_SHUFFLES}
-    peer, (accuracy, _, _) = timed(
-        lambda: permutation_test_score(pipeline, GOLUB.T, CLASSES, **options), 1
-    )
-    settings = {"classifiers": ["nearest_centroid"], "gene_counts": [50], "permutations": 1000}
-    own, found = timed(
-        lambda: run("classify", data, design, validation="leave_one_out", **settings), 3
-    )
-    agrees = bool(np.isclose(found.summary["headline"]["error"], 1 - accuracy))
-    work = "Leave-one-out, 50 genes, 1000 shuffles"
-    yield Row(work, "scikit-learn", peer * 1001 / (PEER_SHUFFLES + 1), own, 100, agrees)
-
-
-def unsupervised_rows() -> Iterator[Row]:
-    """Leaf order and seriation against R's seriation, and the SOM against kohonen."""
-    found = agglomerate(GOLUB, "pearson", "average")
-    peer, theirs = in_r("leaf_order")
-    own, order = timed(lambda: optimally_ordered(found.tree, found.distances).order())
-    length = found.distances[order[1:], order[:-1]].sum()
-    yield Row(
-        f"Optimal leaf order, path {length:.3f}",
-        "seriation",
-        peer,
-        own,
-        10,
-        np.allclose(length, theirs),
-    )
-
-    distances = found.distances[:1000, :1000]
-    peer, theirs = in_r("ellipse", GOLUB[:1000])
-    own, order = timed(lambda: ellipse_order(ellipse(distances)), 2)
-    # The same ring, wherever it is cut and whichever way it is read.
-    steps = np.diff(np.argsort(order)[theirs.astype(int)]) % 1000
-    yield Row(
-        "Ellipse seriation, 1000 genes", "seriation", peer, own, 5, np.isin(steps, (1, 999)).all()
-    )
-
-    peer, theirs = in_r("som")
-    own, som = timed(
-        lambda: self_organizing_map(
-            GOLUB, MapPlan((6, 5)), steps=100 * len(GOLUB), starts=1, seed=1
-        )
-    )
-    work = f"SOM 6x5, 100 passes, error {som.quantization_error:.2f} against {theirs:.2f}"
-    yield Row(work, "kohonen", peer, own, 1, bool(som.quantization_error <= theirs))
 
 
 def rma_rows() -> Iterator[Row]:
@@ -206,7 +105,7 @@ def main() -> int:
     print("| Work | Peer | Peer, s | eigenarray, s | Ratio | Required | Answers agree |")
     print("|---|---|---|---|---|---|---|")
     failures = 0
-    for rows in (maxt_rows, supervised_rows, unsupervised_rows, rma_rows, survival_rows):
+    for rows in (maxt_rows, sam_rows, learning_rows, rma_rows, survival_rows):
         for row in rows():
             ratio = row.peer_seconds / row.seconds
             failures += ratio < row.needed or not row.agrees
