@@ -6,6 +6,7 @@ from numpy.testing import assert_allclose
 from scipy import stats
 
 from eigenarray.design.model import Model
+from eigenarray.stats.nulls.chance import Null
 from eigenarray.stats.nulls.rotation import RotationTest
 
 GROUPS = np.repeat([0, 1], [6, 4])
@@ -44,7 +45,7 @@ def test_each_draw_is_the_statistic_of_explicitly_rotated_data(spread, rng):
 
     first, second = about_the_weighted_mean(sides)
     draws = test.rotations(20, seed=1).tile(0)
-    for draw, found in zip(draws, test.statistic(test.rows)(draws), strict=True):
+    for draw, found in zip(draws.normals, test.statistic(test.rows)(draws), strict=True):
         # The reference group enters the difference with a minus sign.
         a = first @ rotation_onto_the_mean(-draw[:6], rng)
         b = second @ rotation_onto_the_mean(draw[6:], rng)
@@ -55,8 +56,7 @@ def test_a_gene_with_gaps_has_the_null_of_its_own_samples(rng):
     values = rng.normal(5, 1 + 2 * GROUPS, (2, 10))
     values[0, [4, 5, 9]] = np.nan
     test = RotationTest(values, MODEL, DIFFERENCE)
-    draws = np.vstack(list(test.rotations(4000, seed=1).tiles()))
-    found = test.statistic(test.rows)(draws)[:, 0]
+    found = Null(test.rows, test.statistic, test.rotations(4000, seed=1)).scores()[:, 0]
 
     rotated = [
         side[0] @ stats.ortho_group.rvs(side.shape[1], size=4000, random_state=rng)

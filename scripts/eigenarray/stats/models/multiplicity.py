@@ -15,10 +15,8 @@ def benjamini_hochberg(p: Floats) -> Floats:
 
     For the i-th least of m p-values, q is the least m p(j) / j over j >= i.
     """
-    from scipy.stats import false_discovery_control
-
+    ascending = np.argsort(p)[: observed_count(p, axis=0)]
+    scaled = p[ascending] * (len(ascending) / np.arange(1, len(ascending) + 1))
     adjusted = p.copy()
-    made = ~np.isnan(p)
-    if made.any():
-        adjusted[made] = false_discovery_control(p[made])
+    adjusted[ascending] = np.minimum.accumulate(scaled[::-1])[::-1].clip(max=1)
     return adjusted

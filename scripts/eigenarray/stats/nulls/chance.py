@@ -57,7 +57,7 @@ class Null:
         """Draws x genes, a tile of draws at a time."""
         scorers = [self.statistic(self.rows[part]) for part in chunks(len(self.rows), GENE_TILE)]
         for tile in self.draws.tiles():
-            yield np.hstack([scorer(tile) for scorer in scorers])
+            yield np.ascontiguousarray(np.hstack([scorer(tile) for scorer in scorers]))
 
     def scores(self) -> Floats:
         """All the draws x genes."""

@@ -13,13 +13,12 @@ once its regression on the covariates is taken out.
 from collections.abc import Iterator
 
 import numpy as np
-import scipy
 
 from eigenarray.core.arrays import Floats, Ints, centred, codes
 from eigenarray.design.linear import LinearModel
-from eigenarray.stats.compiling import njit
 from eigenarray.stats.models.cox import ALIASED, FollowUp, fit_cox
 from eigenarray.stats.models.linear_model import null_residuals
+from eigenarray.stats.nulls.layout import in_lanes, padded
 from eigenarray.stats.nulls.statistic import Scorer, by_sample, score
 
 # Log risks are at most this far below the largest, so that their squares stay above 0.
@@ -27,52 +26,6 @@ RISK_RANGE = 300.0
 # Patients are relabelled among those of like risk, in bands of at least this many.
 FEWEST_IN_BAND = 10
 MOST_BANDS = 10
-# What is done at a patient's place: empty the risk set first, or set its sum aside first.
-NEW_STRATUM, NEW_TIE = 1, 2
-
-
-@njit(cache=True, nogil=True, error_model="numpy", fastmath={"contract"})
-def _standardize(
-    x: Floats, labels: Ints, places: tuple[Ints, Ints, Floats, Floats], u: Floats, rest: Floats
-) -> None:
-    """Divide `u` by sqrt(`rest` - |Px|^2), in place. Both are relabellings x genes."""
-    first_place, starts, risks, squares = places
-    samples, genes = x.shape
-    order = np.empty(samples, np.int64)
-    at_risk = np.empty(genes)
-    surviving = np.zeros(genes)
-    for b in range(len(labels)):
-        free = first_place.copy()
-        for sample in range(samples):
-            order[free[labels[b, sample]]] = sample
-            free[labels[b, sample]] += 1
-        information = rest[b]
-        for place in range(samples):
-            row = x[order[place]]
-            risk = risks[place]
-            if starts[place] & NEW_STRATUM:
-                at_risk[:] = 0.0
-            if starts[place] & NEW_TIE:
-                for g in range(genes):
-                    surviving[g] = at_risk[g]
-            of_all, of_both, of_surviving = squares[place]
-            if of_all == 0:
-                for g in range(genes):
-                    at_risk[g] += risk * row[g]
-            elif of_both == 0:
-                for g in range(genes):
-                    total = at_risk[g] + risk * row[g]
-                    at_risk[g] = total
-                    information[g] -= of_all * total * total
-            else:
-                for g in range(genes):
-                    total = at_risk[g] + risk * row[g]
-                    at_risk[g] = total
-                    mixed = of_both * total + of_surviving * surviving[g]
-                    information[g] -= of_all * total * total + mixed * surviving[g]
-        scores = u[b]
-        for g in range(genes):
-            scores[g] = scores[g] / np.sqrt(information[g]) if information[g] > ALIASED else np.nan
 
 
 def _ties(patients: FollowUp) -> Iterator[tuple[int, int, int]]:
@@ -90,7 +43,9 @@ def _risk_bands(linear: Floats, strata: Ints) -> Ints:
     for stratum in np.unique(strata):
         own = strata == stratum
         count = np.clip(own.sum() // FEWEST_IN_BAND, 1, MOST_BANDS)
-        bands[own] = count * (scipy.stats.rankdata(linear[own]) - 0.5) // own.sum()
+        ascending = np.sort(linear[own])
+        below, up_to = (np.searchsorted(ascending, linear[own], side) for side in ("left", "right"))
+        bands[own] = count * (below + up_to) // (2 * own.sum())
     return codes(np.column_stack([strata, bands]))
 
 
@@ -111,7 +66,9 @@ class CoxScore:
         order = np.argsort(self.labels, kind="stable")
         patients = follow_up.take(order)
         risks = np.exp(np.maximum(linear[order] - linear.max(), -RISK_RANGE))
-        starts = NEW_STRATUM * (np.diff(patients.strata, prepend=-1) != 0)
+        # What is done at a patient's place: empty the risk set first, or set its sum aside first.
+        new_stratum = np.diff(patients.strata, prepend=-1) != 0
+        new_tie = np.zeros_like(new_stratum)
         # At a time's last event: the weights of a^2, ab and b^2 in |Px|^2, where a sums risk times
         # x over those at risk, and b over those of them who have no event then.
         squares = np.zeros((len(order), 3))
@@ -128,11 +85,11 @@ class CoxScore:
                 2 * of_all @ of_surviving,
                 of_surviving @ of_surviving,
             )
-            if end - first > 1:
-                starts[first] |= NEW_TIE
+            new_tie[first] = end - first > 1
 
         first_place = np.unique(self.labels[order], return_index=True)[1]
-        self._places = first_place, starts, risks, squares
+        self._first_place = first_place
+        self._places = new_stratum, new_tie, risks, squares
         expected = chances.sum(axis=0)
         z = self._model.basis().columns[order] * np.sqrt(len(order))
         az = expected[:, None] * z - chances.T @ (chances @ z)
@@ -145,9 +102,13 @@ class CoxScore:
 
     def __call__(self, values: Floats) -> Scorer:
         """A gap counts as the value that the patient's stratum and covariates predict."""
+        from eigenarray.stats.nulls.kernels import cox
+
         x, _ = by_sample(null_residuals(values, self._model))
         length = np.sqrt(np.nansum(centred(values) ** 2, axis=1))
         x /= np.where(length > 0, length, np.inf)
+        runs = in_lanes(x)
+        x = np.pad(x, [(0, 0), (0, padded(len(values)) - len(values))])
         squares = np.square(x)
 
         def scores(labels: Ints) -> Floats:
@@ -155,8 +116,10 @@ class CoxScore:
             rest = self._expected[labels] @ squares
             for overlap in self._overlaps:
                 rest -= np.square(overlap[labels] @ x)
-            _standardize(x, labels, self._places, u, rest)
-            return u
+            order = np.empty_like(labels)
+            cox.by_place(labels, self._first_place, order)
+            cox.standardize(runs, order, self._places, u, rest)
+            return np.ascontiguousarray(u[:, : len(values)])
 
         return scores
 

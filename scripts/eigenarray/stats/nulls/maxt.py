@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -9,8 +11,8 @@ from eigenarray.core.arrays import Floats, Ints, chunks
 from eigenarray.core.parallel import EVERYTHING, Share
 from eigenarray.stats.compiling import njit
 from eigenarray.stats.nulls.relabelling import TILE, Relabellings
-from eigenarray.stats.nulls.rotation import Rotations
-from eigenarray.stats.nulls.statistic import GENE_TILE, Statistic, score
+from eigenarray.stats.nulls.rotated_scores import Rotations
+from eigenarray.stats.nulls.statistic import GENE_TILE, Screening, Statistic, score
 
 # Statistics this close count as tied: equal values can differ by rounding.
 TIE = 1e-9
@@ -22,10 +24,9 @@ Draws = Relabellings | Rotations
 
 
 @njit(cache=True, nogil=True)
-def _tally(
+def _tally_by_draw(
     scores: Floats, bounds: Floats, running: Floats, raw: Ints, undefined: Ints, adjusted: Ints
 ) -> None:
-    """Add one tile of genes, whose `bounds` ascend, to the counts and the running maxima."""
     genes = len(bounds)
     beat_all = 0
     for b in range(len(scores)):
@@ -49,15 +50,40 @@ def _tally(
 
 
 @njit(cache=True, nogil=True)
-def _bin(statistic: float) -> int:
-    return int(min(abs(statistic) * BINS_PER_UNIT, BINS - 1))
+def _tally_by_gene(
+    scores: Floats, bounds: Floats, running: Floats, raw: Ints, undefined: Ints, adjusted: Ints
+) -> None:
+    for g in range(len(bounds)):
+        bound = bounds[g]
+        beyond = missing = beaten = 0
+        for b in range(len(running)):
+            size = abs(scores[g, b])
+            most = size if size > running[b] else running[b]
+            running[b] = most
+            beyond += size >= bound
+            missing += size != size
+            beaten += most >= bound
+        raw[g] += beyond
+        undefined[g] += missing
+        adjusted[g] += beaten
+
+
+def _tally(scores: Floats, bounds: Floats, running: Floats, *counts: Ints) -> None:
+    """Add one tile of genes, whose `bounds` ascend, to the counts and the running maxima.
+
+    The scores are read in the order in which they lie in memory.
+    """
+    if scores.T.flags.c_contiguous:
+        _tally_by_gene(scores.T, bounds, running, *counts)
+    else:
+        _tally_by_draw(scores, bounds, running, *counts)
 
 
 @njit(cache=True, nogil=True)
 def _pool(scores: Floats, histogram: Ints) -> None:
-    for value in scores.ravel():
+    for value in scores:
         if not np.isnan(value):
-            histogram[_bin(value)] += 1
+            histogram[int(min(abs(value) * BINS_PER_UNIT, BINS - 1))] += 1
 
 
 @dataclass(frozen=True)
@@ -91,33 +117,45 @@ class MaxT:
         self._relabellings = relabellings
         # A mirror image has the same |statistic|, so half of the list is enough.
         self._tried = relabellings.count // (2 if relabellings.mirrored else 1)
-        if observed is None:
-            assert isinstance(relabellings, Relabellings)
-            observed = score(values, statistic, relabellings.labels)
-        self.observed = observed
+        self._observed = observed
+
+    @cached_property
+    def observed(self) -> Floats:
+        """Each gene's statistic on the data as they are."""
+        if self._observed is not None:
+            return self._observed
+        assert isinstance(self._relabellings, Relabellings)
+        return score(self._values, self._statistic, self._relabellings.labels)
+
+    @cached_property
+    def _order(self) -> Ints:
+        """The genes that have a statistic, the weakest first."""
         ascending = np.argsort(np.abs(self.observed), kind="stable")
-        self._order = ascending[: np.count_nonzero(~np.isnan(self.observed))]
+        return ascending[: np.count_nonzero(~np.isnan(self.observed))]
 
     def count(self, share: Share = EVERYTHING) -> Ints:
         """Three counts a gene, then the pooled histogram, as one vector."""
         genes = len(self._order)
         bounds = np.abs(self.observed[self._order]) * (1 - TIE) - TIE
-        tiles = [
+        tiles: list[Any] = [
             self._statistic(self._values[self._order[part]]) for part in chunks(genes, GENE_TILE)
         ]
+        screens = not self._pool_genes and all(isinstance(own, Screening) for own in tiles)
 
         def work(indexes: Iterable[int]) -> Ints:
             counts = np.zeros(3 * genes + BINS, np.int64)
             by_gene, histogram = counts[:-BINS].reshape(3, genes), counts[-BINS:]
             parts = [(bounds[part], tuple(by_gene[:, part])) for part in chunks(genes, GENE_TILE)]
             for index in indexes:
-                labels = self._relabellings.tile(index)[: self._tried - index * TILE]
-                running = np.full(len(labels), -1.0)
+                draws = self._relabellings.tile(index)
+                if isinstance(draws, np.ndarray):
+                    draws = draws[: self._tried - index * TILE]
+                running = np.full(len(draws), -1.0)
                 for scorer, (bound, tallies) in zip(tiles, parts, strict=True):
-                    scores = scorer(labels)
+                    scores = scorer.screened(draws, bound, running) if screens else scorer(draws)
                     _tally(scores, bound, running, *tallies)
                     if self._pool_genes:
-                        _pool(scores, histogram)
+                        _pool(scores.ravel("K"), histogram)
             return counts
 
         return np.sum(share.run(work, -(-self._tried // TILE)), axis=0)
@@ -131,6 +169,7 @@ class MaxT:
         p[1, self._order] = np.maximum.accumulate(p_value(adjusted, self._tried)[::-1])[::-1]
         if self._pool_genes:
             beyond = np.cumsum(counts[-BINS:][::-1])[::-1]
-            own = [_bin(value) for value in self.observed[self._order] * (1 - TIE)]
+            sizes = np.abs(self.observed[self._order] * (1 - TIE))
+            own = np.minimum(sizes * BINS_PER_UNIT, BINS - 1).astype(np.int64)
             p[2, self._order] = p_value(beyond[own], beyond[0])
         return PValues(*p)

@@ -11,93 +11,45 @@ In a model with blocks, covariates or subjects, a component of its variance stan
 with as many dimensions as its residuals are worth.
 """
 
-from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
 from typing import Literal
 
 import numpy as np
 
-from eigenarray.core.arrays import Floats, Ints, ratio
+from eigenarray.core.arrays import Floats, ratio
 from eigenarray.design.model import Model
-from eigenarray.stats.compiling import njit
 from eigenarray.stats.models.least_squares import Batch, batches, residual_overlaps, without_gaps
-from eigenarray.stats.nulls.relabelling import TILE
+from eigenarray.stats.nulls.rotated_scores import RotatedGenes, Rotations, ScreenedGenes
 from eigenarray.stats.nulls.statistic import Scorer
 
 # The denominator: Welch's standard error, the pooled one, or the sum of the groups' SDs.
 Spread = Literal["welch", "pooled", "sum"]
-# Keeps these draws apart from the relabellings' of the same seed.
-STREAM = 7
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
-def _rotated(
-    cosines: Floats, reach: Floats, variances: Floats, add_sds: bool, fudge: float
-) -> Floats:
-    """Draws x genes, from cosines as components x draws x genes, and the rest by component."""
-    components, draws, genes = cosines.shape
-    found = np.empty((draws, genes))
-    effect = np.empty(genes)
-    spread = np.empty(genes)
-    for b in range(draws):
-        for g in range(genes):
-            effect[g] = 0.0
-            spread[g] = 0.0
-        for k in range(components):
-            for g in range(genes):
-                cosine = cosines[k, b, g]
-                effect[g] += cosine * reach[k, g]
-                left = abs(1.0 - cosine * cosine) * variances[k, g]
-                spread[g] += np.sqrt(left) if add_sds else left
-        for g in range(genes):
-            found[b, g] = effect[g] / ((spread[g] if add_sds else np.sqrt(spread[g])) + fudge)
-    return found
+def _non_negative_solution(matrix: Floats, target: Floats) -> Floats:
+    """The x >= 0 with the least |matrix x - target|, for a symmetric matrix."""
+    sizes = np.linalg.eigvalsh(matrix)
+    if sizes[0] > 1e-8 * sizes[-1]:
+        solution = np.linalg.solve(matrix, target)
+        if solution.min() >= 0:
+            return np.asarray(solution)
+    # Most designs need no search, and are spared its third of a second of import.
+    from scipy.optimize import nnls
 
-
-@dataclass(frozen=True)
-class Rotations:
-    """Random directions. Number k depends on the seed and on k alone."""
-
-    dimensions: int
-    count: int
-    seed: int
-    mirrored = False
-
-    @property
-    def smallest_p(self) -> float:
-        """The least p-value that they can give."""
-        return 1 / (self.count + 1)
-
-    def tile(self, index: int) -> Floats:
-        """Directions `index * TILE` onwards, one a row."""
-        rows = min(TILE, self.count - index * TILE)
-        generator = np.random.default_rng([self.seed, index, STREAM])
-        return generator.standard_normal((rows, self.dimensions))
-
-    def tiles(self) -> Iterator[Floats]:
-        """All of them, a tile at a time."""
-        return map(self.tile, range(-(-self.count // TILE)))
-
-    def p_value(self, as_extreme: Ints | Floats | int, tried: Ints | int) -> Floats:
-        """The observed data count as one more draw."""
-        return ratio(as_extreme + 1, tried + 1)
+    return np.asarray(nnls(matrix, target)[0])
 
 
 class _Design:
     """What a gene with no gaps shows of a contrast, by component."""
 
     def __init__(self, model: Model, contrast: Floats) -> None:
-        from scipy.optimize import nnls
-
         self.batch = without_gaps(model)
         self.estimator = self.batch.estimators(contrast[None])[0, 0]
         self.shares = np.square(self.estimator) @ model.members
         self.df = self.batch.freedom[0] @ model.members
         overlaps = residual_overlaps(model)
         # The sum of squares, weighted so, is unbiased for the effect's variance (MINQUE).
-        multipliers = nnls(overlaps, self.shares / self.shares.sum())[0]
+        multipliers = _non_negative_solution(overlaps, self.shares / self.shares.sum())
         self.weights = np.where(multipliers * self.df > 1e-9, multipliers * self.df, 0.0)
         self.worth = np.nan_to_num(ratio(self.df**2, np.diag(overlaps)))
         # Components whose residuals overlap are worth less together than apart.
@@ -170,6 +122,7 @@ class RotationTest:
         needed = self._design.weights > 0 if spread == "welch" else self._design.df > 1e-6
         self._components = np.flatnonzero(needed).tolist()
         self._axes = [self._design.axes(model, component) for component in self._components]
+        self._edges = np.cumsum([0, *(axes.shape[1] for axes in self._axes)])
         self._values = values
 
     @property
@@ -179,7 +132,7 @@ class RotationTest:
 
     def rotations(self, count: int, seed: int) -> Rotations:
         """The draws to try."""
-        return Rotations(sum(axes.shape[1] for axes in self._axes), count, seed)
+        return Rotations(self._edges, count, seed)
 
     def _describe(self, batch: Batch) -> tuple[Floats, Floats]:
         members = self._model.members[:, self._components]
@@ -218,7 +171,7 @@ class RotationTest:
 
     @cached_property
     def _described(self) -> tuple[Floats, Floats]:
-        width = 3 * len(self._axes) + sum(axes.shape[1] for axes in self._axes)
+        width = 3 * len(self._axes) + self._edges[-1]
         observed = np.full(len(self._values), np.nan)
         rows = np.zeros((len(self._values), width))
         for batch in batches(self._values, self._model):
@@ -238,27 +191,6 @@ class RotationTest:
 
     def statistic(self, rows: Floats) -> Scorer:
         """For some of `rows`, the function from directions to directions x genes."""
-        count = len(self._axes)
-        by_gene = np.ascontiguousarray(rows.T)
-        reach, variances, dimensions = by_gene[: 3 * count].reshape(3, count, -1)
-        edges = np.cumsum([0, *(axes.shape[1] for axes in self._axes)])
-        parts = [slice(start, end) for start, end in pairwise(edges)]
-        directions = [by_gene[3 * count :][part] for part in parts]
-        # Genes with gaps have fewer dimensions, and use the first of each draw.
-        last = np.nan_to_num(dimensions, nan=1).astype(np.int64) - 1
-        alike = np.ptp(last, axis=1) == 0
-
-        def scorer(draws: Floats) -> Floats:
-            cosines = np.empty((count, len(draws), len(rows)))
-            for place, part in enumerate(parts):
-                own = draws[:, part]
-                lengths = np.sqrt(np.cumsum(own * own, axis=1))
-                if alike[place]:
-                    np.matmul(
-                        own / lengths[:, last[place, :1]], directions[place], out=cosines[place]
-                    )
-                else:
-                    np.divide(own @ directions[place], lengths[:, last[place]], out=cosines[place])
-            return _rotated(cosines, reach, variances, self._spread == "sum", self._fudge)
-
-        return scorer
+        if self._spread == "sum" or self._fudge:
+            return RotatedGenes(rows, self._edges, self._spread == "sum", self._fudge)
+        return ScreenedGenes(rows, self._edges)

@@ -1,17 +1,34 @@
 """What every gene statistic offers to the permutation tests."""
 
 from collections.abc import Callable
+from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 
 from eigenarray.core.arrays import Floats, Ints, chunks
 
 GENE_TILE = 256
+# A sum of squares below this share of the gene's total is rounding error.
+NO_SPREAD = 1e-12
+# The statistics of one or two groups, as their kernel knows them.
+WELCH, POOLED, SIGNAL_TO_NOISE, WILCOXON, ONE_SAMPLE = range(5)
 
-# Relabellings x samples -> relabellings x genes; NaN where the statistic is undefined.
-Scorer = Callable[[np.ndarray], Floats]
+# A tile of draws, such as relabellings x samples -> draws x genes, in either order in memory.
+# NaN where the statistic is undefined.
+Scorer = Callable[[Any], Floats]
 # Does once, for a tile of genes x samples, the work that does not depend on the labels.
 Statistic = Callable[[Floats], Scorer]
+
+
+@runtime_checkable
+class Screening(Protocol):
+    """A scorer that is quicker if it is told what its scores will be compared with."""
+
+    def screened(self, draws: Any, bounds: Floats, running: Floats) -> Floats:
+        """Scores whose size is on the right side of each gene's bound.
+
+        They are exact where they beat both the draw's `running` maximum and the genes before.
+        """
 
 
 def by_sample(values: Floats) -> tuple[Floats, Floats]:
@@ -24,5 +41,6 @@ def by_sample(values: Floats) -> tuple[Floats, Floats]:
 def score(values: Floats, statistic: Statistic, labels: Ints) -> Floats:
     """Every gene's statistic under one labelling, or under each row of `labels`."""
     rows = np.array(labels, np.int64, order="C", ndmin=2)
-    scores = np.hstack([statistic(values[tile])(rows) for tile in chunks(len(values), GENE_TILE)])
+    tiles = [statistic(values[tile])(rows) for tile in chunks(len(values), GENE_TILE)]
+    scores = np.ascontiguousarray(np.hstack(tiles))
     return scores if labels.ndim == 2 else scores[0]

@@ -1,0 +1,53 @@
+"""The information of Cox's score, for a run of genes at a time."""
+
+import numpy as np
+
+from eigenarray.core.arrays import Bools, Floats, Ints
+from eigenarray.stats.compiling import njit
+from eigenarray.stats.models.cox import ALIASED
+from eigenarray.stats.nulls.kernels.lanes import (
+    filled,
+    inverse_root,
+    load,
+    multiply_add,
+    store,
+    where,
+)
+from eigenarray.stats.nulls.layout import LANES
+
+
+@njit(cache=True, nogil=True)
+def by_place(labels: Ints, first_place: Ints, order: Ints) -> None:
+    """Relabellings x places: the sample that each relabelling puts there."""
+    free = np.empty(len(first_place), np.int64)
+    for b in range(len(labels)):
+        for label in range(len(free)):
+            free[label] = first_place[label]
+        for sample in range(labels.shape[1]):
+            order[b, free[labels[b, sample]]] = sample
+            free[labels[b, sample]] += 1
+
+
+@njit(cache=True, nogil=True, error_model="numpy")
+def standardize(
+    x: Floats, order: Ints, places: tuple[Bools, Bools, Floats, Floats], u: Floats, rest: Floats
+) -> None:
+    """Divide `u` by sqrt(`rest` - |Px|^2), in place. Both are relabellings x genes."""
+    new_stratum, new_tie, risks, squares = places
+    for run in range(len(x)):
+        for b in range(len(order)):
+            at_risk = surviving = lost = filled(0.0)
+            for place in range(len(risks)):
+                if new_stratum[place]:
+                    at_risk = filled(0.0)
+                if new_tie[place]:
+                    surviving = at_risk
+                at_risk = multiply_add(risks[place], load(x, (run, order[b, place], 0)), at_risk)
+                if squares[place, 0] != 0:
+                    lost = multiply_add(squares[place, 0] * at_risk, at_risk, lost)
+                    if squares[place, 1] != 0:
+                        mixed = squares[place, 1] * at_risk + squares[place, 2] * surviving
+                        lost = multiply_add(mixed, surviving, lost)
+            information = load(rest, (b, run * LANES)) - lost
+            z = load(u, (b, run * LANES)) * inverse_root(information)
+            store(u, (b, run * LANES), where(information > ALIASED, z, np.nan))

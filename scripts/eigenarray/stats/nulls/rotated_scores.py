@@ -1,0 +1,145 @@
+"""Random directions, and the statistics of genes that are turned towards them.
+
+`rotation` says what is turned, and why. With c a gene's cosine to a draw in each component, its
+statistic is sum(c reach) / (sqrt(sum((1 - c^2) variance)) + fudge).
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+
+from eigenarray.core.arrays import Floats, Ints, ratio
+from eigenarray.stats.nulls.layout import aligned, padded, unit_scales
+from eigenarray.stats.nulls.relabelling import TILE
+
+# Keeps these draws apart from the relabellings' of the same seed.
+STREAM = 7
+# In single precision, each term of a product of unit vectors adds at most this to its error.
+ROUNDING = 2.0**-24
+
+
+@dataclass(frozen=True)
+class Directions:
+    """A tile of draws, with what all genes need of them."""
+
+    # Draws x dimensions, of one component after the other.
+    normals: Floats
+    # Where each component's dimensions start, and where the last end.
+    edges: Ints
+
+    def __len__(self) -> int:
+        return len(self.normals)
+
+    @cached_property
+    def across(self) -> Floats:
+        """Dimensions x draws. The last draw is repeated to fill the lanes."""
+        return np.pad(self.normals.T, [(0, 0), (0, padded(len(self)) - len(self))], "edge").copy()
+
+    @cached_property
+    def singles(self) -> np.ndarray:
+        """Dimensions x draws, in single precision."""
+        return self.across.astype(np.float32)
+
+    @cached_property
+    def inverse_lengths(self) -> Floats:
+        """Dimensions x draws: 1 / the length of a component's draw up to each dimension."""
+        parts = np.split(np.square(self.across), self.edges[1:-1])
+        return 1 / np.sqrt(np.vstack([np.cumsum(part, axis=0) for part in parts]))
+
+
+@dataclass(frozen=True)
+class Rotations:
+    """Random directions. Number k depends on the seed and on k alone."""
+
+    # Where each component's dimensions start, and where the last end.
+    edges: Ints
+    count: int
+    seed: int
+    mirrored = False
+
+    @property
+    def smallest_p(self) -> float:
+        """The least p-value that they can give."""
+        return 1 / (self.count + 1)
+
+    def tile(self, index: int) -> Directions:
+        """Directions `index * TILE` onwards."""
+        rows = min(TILE, self.count - index * TILE)
+        generator = np.random.default_rng([self.seed, index, STREAM])
+        return Directions(generator.standard_normal((rows, self.edges[-1])), self.edges)
+
+    def tiles(self) -> Iterator[Directions]:
+        """All of them, a tile at a time."""
+        return map(self.tile, range(-(-self.count // TILE)))
+
+    def p_value(self, as_extreme: Ints | Floats | int, tried: Ints | int) -> Floats:
+        """The observed data count as one more draw."""
+        return ratio(as_extreme + 1, tried + 1)
+
+
+class RotatedGenes:
+    """The `Scorer` of some of a rotation test's rows."""
+
+    def __init__(self, rows: Floats, edges: Ints, add_sds: bool, fudge: float) -> None:
+        count = len(edges) - 1
+        reach, variances, dimensions, directions = np.hsplit(rows, count * np.arange(1, 4))
+        # Genes with gaps have fewer dimensions, and use the first of each draw.
+        last = edges[:-1] + np.nan_to_num(dimensions, nan=1).astype(np.int64) - 1
+        self._genes = reach.copy(), variances.copy(), np.ascontiguousarray(last)
+        self._directions = directions.copy()
+        self._parts = [slice(start, end) for start, end in pairwise(edges)]
+        self._add_sds = add_sds
+        self._fudge = fudge
+
+    def _products(self, directions: np.ndarray, across: np.ndarray) -> np.ndarray:
+        """Components x genes x draws."""
+        products = np.empty((len(self._parts), len(directions), across.shape[1]), across.dtype)
+        for part, own in zip(self._parts, products, strict=True):
+            np.matmul(directions[:, part], across[part], out=own)
+        return products
+
+    def __call__(self, draws: Directions) -> Floats:
+        """Draws x genes."""
+        from eigenarray.stats.nulls.kernels import rotations
+
+        products = self._products(self._directions, draws.across)
+        found = np.empty(products.shape[1:])
+        rotations.exact(
+            products, draws.inverse_lengths, self._genes, self._add_sds, self._fudge, found
+        )
+        return np.ascontiguousarray(found[:, : len(draws)].T)
+
+
+class ScreenedGenes(RotatedGenes):
+    """For a t with no fudge: `Screening`, since single precision halves the products' time."""
+
+    def __init__(self, rows: Floats, edges: Ints) -> None:
+        super().__init__(rows, edges, add_sds=False, fudge=0.0)
+        reach, variances, _ = self._genes
+        scales = unit_scales(variances.sum(axis=1, keepdims=True))
+        reach *= scales
+        variances *= scales * scales
+        # Besides the sum's own rounding, there is that of both vectors; and some to spare.
+        of_cosines = 1.01 * ROUNDING * (np.diff(edges) + 3)
+        self._errors = np.column_stack([reach @ of_cosines, variances @ (2.01 * of_cosines)])
+
+    @cached_property
+    def _singles(self) -> np.ndarray:
+        return self._directions.astype(np.float32)
+
+    def screened(self, draws: Directions, bounds: Floats, running: Floats) -> Floats:
+        """See `Screening`."""
+        from eigenarray.stats.nulls.kernels import rotations
+
+        products = self._products(self._singles, draws.singles)
+        found = aligned(*products.shape[1:])
+        maxima = np.zeros(found.shape[1])
+        maxima[: len(draws)] = running
+        of_draws = draws.normals, draws.inverse_lengths, draws.edges
+        rotations.screened(
+            products, of_draws, self._directions, self._genes, self._errors, bounds, maxima, found
+        )
+        return np.ascontiguousarray(found[:, : len(draws)]).T
