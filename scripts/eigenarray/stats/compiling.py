@@ -1,48 +1,35 @@
-"""Numba's compiler, with a cache that many processes may write at once, or none at all."""
+"""Marks a function as a kernel. Numba loads at the first call, so importing one costs nothing."""
 
 from collections.abc import Callable
-from contextlib import suppress
-from typing import Any
-
-import numba
-from numba.core.caching import FunctionCache, IndexDataCacheFile
+from functools import cached_property
+from typing import Any, Literal
 
 
-class _LabelledFiles(IndexDataCacheFile):
-    """Stores with each piece of machine code what it was compiled from, and for.
+class Kernel:
+    """Stands for Numba's dispatcher, to Python and to the kernels that call it."""
 
-    Numba numbers its files with no lock. Two writers can take one number, and leave an index that
-    points to code for other types or another processor. Here that costs only a compilation.
-    """
+    def __init__(self, function: Callable[..., Any], options: dict[str, Any]) -> None:
+        self._function = function
+        self._options = options
+        self.__doc__ = function.__doc__
 
-    def _label(self, key: Any) -> tuple[Any, ...]:
-        return self._version, self._source_stamp, key
+    @cached_property
+    def _dispatcher(self) -> Any:
+        from eigenarray.stats.kernel_cache import cached_dispatcher
 
-    def save(self, key: Any, data: Any) -> None:
-        super().save(key, (self._label(key), data))
+        return cached_dispatcher(self._function, self._options)
 
-    def load(self, key: Any) -> Any:
-        label, data = super().load(key) or (None, None)
-        return data if label == self._label(key) else None
+    def __call__(self, *arguments: Any, **named: Any) -> Any:
+        """Run the machine code for these types."""
+        return self._dispatcher(*arguments, **named)
 
-
-class _SharedCache(FunctionCache):
-    def __init__(self, function: Callable[..., Any]) -> None:
-        super().__init__(function)
-        stamp = self._impl.locator.get_source_stamp()
-        name = f"{self._impl.filename_base}.labelled"
-        self._cache_file = _LabelledFiles(self.cache_path, name, stamp)
+    def __getattr__(self, name: str) -> Any:
+        # Numba asks for `_numba_type_` to call a kernel, and for `py_func` to inline one.
+        if name.startswith("__") or name == "_dispatcher":
+            raise AttributeError(name)
+        return getattr(self._dispatcher, name)
 
 
-def njit(*, cache: bool, **options: Any) -> Callable[[Callable[..., Any]], Any]:
-    """As `numba.njit`. Where no folder can be written, each process compiles for itself."""
-
-    def compiled(function: Callable[..., Any]) -> Any:
-        dispatcher: Any = numba.njit(**options)(function)
-        if cache:
-            # Numba's way to say that it found no folder.
-            with suppress(RuntimeError):
-                dispatcher._cache = _SharedCache(function)
-        return dispatcher
-
-    return compiled
+def njit(*, cache: Literal[True], **options: Any) -> Callable[[Callable[..., Any]], Any]:
+    """As `numba.njit`, with the cache of `kernel_cache`."""
+    return lambda function: Kernel(function, options)

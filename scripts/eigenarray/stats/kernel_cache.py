@@ -1,0 +1,43 @@
+"""Numba's compiler, with a cache that many processes may write at once, or none at all."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+import numba
+from numba.core.caching import FunctionCache, IndexDataCacheFile
+
+
+class _LabelledFiles(IndexDataCacheFile):
+    """Stores with each piece of machine code what it was compiled from, and for.
+
+    Numba numbers its files with no lock. Two writers can take one number, and leave an index that
+    points to code for other types or another processor. Here that costs only a compilation.
+    """
+
+    def _label(self, key: Any) -> tuple[Any, ...]:
+        return self._version, self._source_stamp, key
+
+    def save(self, key: Any, data: Any) -> None:
+        super().save(key, (self._label(key), data))
+
+    def load(self, key: Any) -> Any:
+        label, data = super().load(key) or (None, None)
+        return data if label == self._label(key) else None
+
+
+class _SharedCache(FunctionCache):
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function)
+        stamp = self._impl.locator.get_source_stamp()
+        name = f"{self._impl.filename_base}.labelled"
+        self._cache_file = _LabelledFiles(self.cache_path, name, stamp)
+
+
+def cached_dispatcher(function: Callable[..., Any], options: dict[str, Any]) -> Any:
+    """What `numba.njit` gives. Where no folder can be written, each process compiles for itself."""
+    dispatcher: Any = numba.njit(**options)(function)
+    # Numba's way to say that it found no folder.
+    with suppress(RuntimeError):
+        dispatcher._cache = _SharedCache(function)
+    return dispatcher
