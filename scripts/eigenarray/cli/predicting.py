@@ -6,7 +6,8 @@ from pathlib import Path
 from eigenarray.cli.dataset_options import dataset_settings
 from eigenarray.cli.proposal import given_design
 from eigenarray.core.errors import InputError
-from eigenarray.io.geo_download import ACCESSION, fetch_accession
+from eigenarray.io.geo_download import fetch_accession
+from eigenarray.io.spec import ACCESSION
 from eigenarray.methods.prediction.predict.models import SIGNATURE_SETTINGS
 from eigenarray.pipeline.own_files import refuse_foreign
 from eigenarray.pipeline.prediction import Prediction

@@ -33,10 +33,14 @@ def mean(values: Floats, axis: int = 1) -> Floats:
 
 def median(values: Floats, axis: int = 1) -> Floats:
     """The median of each row (or column); NaN if it has no value."""
-    middle = np.full(values.shape[1 - axis], np.nan)
-    some = observed_count(values, axis) > 0
-    middle[some] = np.nanmedian(np.compress(some, values, axis=1 - axis), axis=axis)
-    return middle
+    if not values.size:
+        return np.full(values.shape[1 - axis], np.nan)
+    # NumPy sorts with vector instructions, and so faster than it finds a median. Gaps go last.
+    ordered = np.array(values if axis == 1 else values.T, np.float64, order="C")
+    ordered.sort()
+    count = observed_count(ordered)
+    rows = np.arange(len(ordered))
+    return (ordered[rows, (count - 1) // 2] + ordered[rows, count // 2]) / 2
 
 
 def centred(values: Floats, axis: int = 1) -> Floats:

@@ -2,12 +2,16 @@
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from eigenarray.core.arrays import Floats
 
 MISSING = {"", "na", "nan", "n/a", "#n/a", "null", "none", "#value!", "#div/0!", "#num!", "?"}
+USUAL_GAPS = ["", "NA", "NaN", "nan", "null"]
 NUMBER = re.compile(r"[-+\N{MINUS SIGN}]?(\d[\d.,]*|[.,]\d+)([eE][-+]?\d+)?|[-+]?[Ii]nf")
 GROUPED = re.compile(r"-?[1-9]\d{0,2}([.,]\d{3})+")
 
@@ -40,7 +44,7 @@ def decimal_mark(cells: Iterable[str], separator: str) -> str:
     That is when it is always followed by three digits and stands among whole numbers, and
     either those reach the hundreds or the mark is not the separator's usual partner.
     """
-    numeric = [cell.strip() for cell in cells if looks_numeric(cell)]
+    numeric = list(filter(NUMBER.fullmatch, map(str.strip, cells)))
     marked = {mark: [cell for cell in numeric if mark in cell] for mark in ".,"}
     mark = max(marked, key=lambda each: len(marked[each]))
     unusual = mark == ("." if separator == ";" else ",")
@@ -51,16 +55,25 @@ def decimal_mark(cells: Iterable[str], separator: str) -> str:
     return mark
 
 
+def _plain_numbers(cells: list[str], mark: str) -> Floats:
+    """All at once. Raises ValueError unless each cell is a bare finite number or a usual gap."""
+    text = pa.array(cells, pa.string())
+    if mark == ",":
+        if pc.any(pc.match_substring(text, ".")).as_py():
+            raise ValueError
+        text = pc.replace_substring(text, ",", ".")
+    gaps = pc.is_in(text, pa.array(USUAL_GAPS))
+    numbers = pc.if_else(gaps, None, text).cast(pa.float64())
+    values = numbers.to_numpy(zero_copy_only=False, writable=True)
+    if np.count_nonzero(~np.isfinite(values)) > numbers.null_count:
+        raise ValueError
+    return values
+
+
 def to_numbers(cells: list[str], mark: str) -> Floats:
     """The cells as numbers with this decimal mark, and NaN for a gap. Raises NotANumber."""
-    joined = "".join(cells)
-    if mark == "." and "_" not in joined:
-        try:
-            values = np.array(cells, dtype=np.float64)
-            if not np.isinf(values).any():
-                return values
-        except ValueError:
-            pass
+    with suppress(ValueError):
+        return _plain_numbers(cells, mark)
     values = np.full(len(cells), np.nan)
     for place, cell in enumerate(cells):
         try:

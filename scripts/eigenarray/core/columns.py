@@ -3,6 +3,7 @@
 import operator
 import re
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -20,6 +21,7 @@ UNIT = re.compile(
     r"(?<=\d) ?(s|sec|min|h|hrs?|hours?|d|days?|wks?|weeks?|mo|months?|y|yrs?|years?|%"
     r"|[kmµun]?g|[cm]m|[mµun]M)$"
 )
+NUMBER_IN_NAME = re.compile(r"0*([0-9]+)")
 BOUNDS = {
     "below": operator.lt,
     "at_most": operator.le,
@@ -30,17 +32,16 @@ BOUNDS = {
 
 def natural_key(name: str) -> tuple[list[str | tuple[int, str]], str]:
     """Sorts s2 before s10, and never calls two different names equal."""
-    parts: list[str | tuple[int, str]] = []
-    for place, part in enumerate(re.split(r"([0-9]+)", name.casefold())):
-        digits = part.lstrip("0")
-        # Text and numbers alternate. A longer number is the larger.
-        parts.append((len(digits), digits) if place % 2 else part)
+    # Text and numbers alternate. A longer number is the larger.
+    parts: list[Any] = NUMBER_IN_NAME.split(name.casefold())
+    parts[1::2] = [(len(digits), digits) for digits in parts[1::2]]
     return parts, name
 
 
 def _refuse_disagreement(cells: pd.Series) -> None:
-    disputed = cells[[DISAGREES in str(cell) for cell in cells]]
-    if len(disputed):
+    marked = [DISAGREES in str(cell) for cell in cells.tolist()]
+    if any(marked):
+        disputed = cells[marked]
         raise InputError(
             f"The rows of sample '{disputed.index[0]}' in the sheet disagree in column "
             f"'{cells.name}': '{disputed.iloc[0]}'. Give each sample one value."

@@ -59,9 +59,16 @@ class Result:
         self.summary = read_stored(folder / "summary.json")
         self.settings: dict[str, Any] = self.summary["settings"]
         self.design = Design.model_validate(self.summary["design"])
+        self._tables: dict[str, pd.DataFrame] = {}
 
     def table(self, name: str) -> pd.DataFrame:
         """A stored table, with its index and its columns of text restored."""
+        if name not in self._tables:
+            self._tables[name] = self._read(name)
+        # pandas copies on writing, so the caller may change it.
+        return self._tables[name].copy(deep=False)
+
+    def _read(self, name: str) -> pd.DataFrame:
         layout = self.summary["tables"][name]
         table = read_table(self.folder / f"{name}.tsv", layout["text"])
         return table.iloc[:, 1:].set_axis(table.iloc[:, 0]) if layout["index"] else table

@@ -23,7 +23,8 @@ Seed = Annotated[int, Field(ge=0)]
 class Settings(BaseModel):
     """A part of the study file. Unknown keys are errors."""
 
-    model_config = ConfigDict(extra="forbid", use_attribute_docstrings=True, allow_inf_nan=False)
+    # The text under each setting is its meaning, which `study.reference` reads from the source.
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False, defer_build=True)
 
     def named_files(self) -> dict[str, list[Path]]:
         """The files of each setting that names one, or a list of them."""

@@ -1,22 +1,27 @@
 """Result tables as TSV. Text stays text, in a spreadsheet and when it is read back."""
 
+import csv
 import re
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
+from eigenarray.core.arrays import chunks
+
 # What a spreadsheet would run as a formula. A signed number, or a sign alone, is harmless.
-FORMULA = r"'*(?:[=@\t\r]|[+-](?![0-9.]*$))"
+FORMULA = re.compile(r"'*(?:[=@\t\r]|[+-](?![0-9.]*$))")
+CELLS_AT_ONCE = 500_000
 
 
 def as_text(cell: str) -> str:
     """Guard a cell with the apostrophe that spreadsheets take to mean "text"."""
-    return "'" + cell if re.match(FORMULA, cell) else cell
+    return "'" + cell if FORMULA.match(cell) else cell
 
 
 def from_text(cell: str) -> str:
     """Undo `as_text`."""
-    return cell[1:] if cell.startswith("'") and re.match(FORMULA, cell[1:]) else cell
+    return cell[1:] if cell.startswith("'") and FORMULA.match(cell[1:]) else cell
 
 
 def text_columns(table: pd.DataFrame) -> list[int]:
@@ -25,15 +30,31 @@ def text_columns(table: pd.DataFrame) -> list[int]:
     return [place for place, is_number in enumerate(numeric) if not is_number]
 
 
+def _cells(column: pd.Series, *, is_text: bool) -> list[str]:
+    if column.dtype == bool:
+        return ["yes" if value else "no" for value in column.tolist()]
+    if is_text:
+        return list(map(as_text, column.fillna("").astype(str).tolist()))
+    if column.dtype.kind != "f":
+        return column.astype(str).fillna("").tolist()
+    # One format for the whole column is several times as fast as one for each cell.
+    numbers = column.to_numpy(float, na_value=np.nan).tolist()
+    return ("%.10g\n" * len(numbers) % tuple(numbers)).replace("nan", "").splitlines()
+
+
 def write_table(table: pd.DataFrame, path: Path) -> None:
     """True and False are written as yes and no, a missing value as an empty cell."""
-    safe = table.set_axis([as_text(str(name)) for name in table.columns], axis=1)
-    for place in text_columns(table):
-        cells = table.iloc[:, place]
-        if cells.dtype == bool:
-            cells = cells.map({True: "yes", False: "no"})
-        safe.isetitem(place, cells.fillna("").astype(str).map(as_text))
-    safe.to_csv(path, sep="\t", index=False, float_format="%.10g", lineterminator="\n")
+    text = set(text_columns(table))
+    rows_at_once = CELLS_AT_ONCE // max(len(table.columns), 1) + 1
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.writer(file, delimiter="\t", lineterminator="\n")
+        writer.writerow(as_text(str(name)) for name in table.columns)
+        for part in chunks(len(table), rows_at_once):
+            columns = [
+                _cells(column, is_text=place in text)
+                for place, (_, column) in enumerate(table.iloc[part].items())
+            ]
+            writer.writerows(zip(*columns, strict=True))
 
 
 def read_table(path: Path, text: list[int]) -> pd.DataFrame:
@@ -49,5 +70,6 @@ def read_table(path: Path, text: list[int]) -> pd.DataFrame:
         **options,
     )
     for place in text:
-        table[place] = table[place].map(from_text).astype(str)
+        if table[place].str.startswith("'").any():
+            table[place] = table[place].map(from_text)
     return table.set_axis([from_text(name) for name in header], axis=1)

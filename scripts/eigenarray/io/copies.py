@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-from scipy.sparse.csgraph import connected_components
+import scipy
 
 from eigenarray.core.arrays import (
     Bools,
@@ -69,7 +69,9 @@ def copies_in(values: Floats) -> list[Ints]:
     for sample, neighbours in enumerate(_nearest(values)):
         for other in neighbours[neighbours != sample]:
             same[sample, other] = _is_copy(values[:, sample], values[:, other])
-    found, arrays = connected_components(same, directed=False)
+    if not same.any():
+        return []
+    found, arrays = scipy.sparse.csgraph.connected_components(same, directed=False)
     if found == 1:
         # Where no sample has an order of its own, only equal values show a copy.
         arrays = np.unique(np.nan_to_num(values), axis=1, return_inverse=True)[1].ravel()

@@ -14,8 +14,8 @@ from requests import HTTPError
 
 from eigenarray.core.errors import InputError, listing
 from eigenarray.io.download import cache_folder, downloader, mirrored
+from eigenarray.io.spec import ACCESSION
 
-ACCESSION = re.compile(r"(GSE|GDS)([0-9]+)(-GPL[0-9]+)?", re.IGNORECASE)
 GEO = "https://ftp.ncbi.nlm.nih.gov/geo"
 # pooch waits 1 s before the first, and 1 s longer before each of the others.
 RETRIES = 4

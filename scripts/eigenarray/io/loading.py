@@ -19,12 +19,11 @@ from eigenarray.io.formats.in_memory import ONLY_FILES, InMemory
 from eigenarray.io.formats.names import rejoined
 from eigenarray.io.formats.selection import chosen_samples
 from eigenarray.io.formats.user_files import read_user_files
-from eigenarray.io.geo_download import fetch_platform
 from eigenarray.io.spec import DatasetSettings, NewSamples
 
 
 def _by_id(ids: pd.Index) -> Ints:
-    keys = [columns.natural_key(name) for name in ids]
+    keys = [columns.natural_key(name) for name in ids.tolist()]
     return np.array(sorted(range(len(keys)), key=keys.__getitem__), dtype=np.int64)
 
 
@@ -38,25 +37,6 @@ def _named(data: Dataset, settings: DatasetSettings, held: InMemory) -> Dataset:
     if settings.genes_by:
         raise InputError("--genes-by names a column of a file of annotation. Give --genes too.")
     return data
-
-
-def with_fetched_platform(data: Dataset, source: Path) -> tuple[Dataset, Path | None]:
-    """An accession's data with GEO's annotation of their platform, and the file of that.
-
-    The results do not depend on it, so a failure is only noted.
-    """
-    platform = stated_platform(source)
-    try:
-        if platform is None:
-            raise InputError(f"{source.name} does not name one platform.")
-        file = fetch_platform(platform)
-        return with_annotation(data, file, platform=platform), file
-    except InputError as error:
-        note = (
-            f"Warning: GEO's annotation of the genes is missing. {str(error).splitlines()[0]} "
-            "Get the platform's table from GEO, and give it with --genes."
-        )
-        return data.noting(note), None
 
 
 def _sorted(data: Dataset) -> Dataset:

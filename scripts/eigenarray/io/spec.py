@@ -1,5 +1,6 @@
 """Where a study's data come from."""
 
+import re
 from pathlib import Path
 from typing import ClassVar, Literal, Self
 
@@ -7,6 +8,7 @@ from pydantic import model_validator
 
 from eigenarray.core.settings import Name, Scale, Settings, Where
 
+ACCESSION = re.compile(r"(GSE|GDS)([0-9]+)(-GPL[0-9]+)?", re.IGNORECASE)
 ARCHIVES = (".zip", ".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz")
 
 

@@ -12,9 +12,10 @@ from eigenarray.io.formats import in_memory
 from eigenarray.io.formats.files import TextFile
 from eigenarray.io.formats.grid import Matrix
 from eigenarray.io.formats.h5ad import from_anndata
-from eigenarray.io.geo_download import ACCESSION, fetch_accession
-from eigenarray.io.loading import load, with_fetched_platform
-from eigenarray.io.spec import DatasetSettings
+from eigenarray.io.geo_download import fetch_accession
+from eigenarray.io.geo_platform import with_fetched_platform
+from eigenarray.io.loading import load
+from eigenarray.io.spec import ACCESSION, DatasetSettings
 from eigenarray.notebook.data import Data
 from eigenarray.notebook.exactness import as_stored, one_blas_thread
 from eigenarray.notebook.keywords import as_written, options_explained

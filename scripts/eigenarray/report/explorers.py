@@ -3,12 +3,12 @@
 import base64
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from decimal import ROUND_DOWN, ROUND_HALF_EVEN, ROUND_UP, Context
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from eigenarray.core.arrays import Floats
 from eigenarray.core.dataset import Dataset
 from eigenarray.core.results import Result
 from eigenarray.plotting import palette, style
@@ -18,13 +18,15 @@ MOST_CELLS = 1_000_000
 MOST_ROWS = 200_000
 GAP = -32768
 
+OUTWARD = 1
+INWARD = -1
 # Rounded away from the side that passes, so that a filter keeps what it would in the whole table.
 ROUNDING = {
-    "q_value": ROUND_UP,
-    "p_maxt": ROUND_UP,
-    "log2_fold": ROUND_DOWN,
-    "log2_hazard_ratio": ROUND_DOWN,
-    "difference": ROUND_DOWN,
+    "q_value": OUTWARD,
+    "p_maxt": OUTWARD,
+    "log2_fold": INWARD,
+    "log2_hazard_ratio": INWARD,
+    "difference": INWARD,
 }
 EFFECTS = {
     "log2_fold": "The log2 of the fold change: 1 is twice as high, and -1 is half.",
@@ -55,12 +57,25 @@ def packed(values: np.ndarray) -> str:
     return base64.b64encode(values.tobytes()).decode()
 
 
+def _five_digits(values: Floats) -> Floats:
+    return np.array(("%.5g " * len(values) % tuple(values.tolist())).split(), np.float64)
+
+
 def cells_of(column: pd.Series) -> list[Any]:
     """For JSON: five significant digits, and null for a gap."""
     if column.dtype.kind != "f":
         return column.tolist()
-    digits = Context(prec=5, rounding=ROUNDING.get(str(column.name), ROUND_HALF_EVEN))
-    return [float(digits.create_decimal(str(x))) if np.isfinite(x) else None for x in column]
+    values = column.to_numpy(np.float64)
+    finite = np.isfinite(values)
+    rounded = _five_digits(values)
+    way = ROUNDING.get(str(column.name), 0)
+    missed = np.flatnonzero(finite)
+    missed = missed[way * (np.abs(rounded[missed]) - np.abs(values[missed])) < 0]
+    last_digit = 10 ** (np.floor(np.log10(np.abs(values[missed]))) - 4)
+    rounded[missed] = _five_digits(rounded[missed] + way * np.sign(values[missed]) * last_digit)
+    cells = rounded.astype(object)
+    cells[~finite] = None
+    return cells.tolist()
 
 
 def _leading(rows: pd.DataFrame) -> list[str]:

@@ -1,20 +1,23 @@
 """Generates the JSON schema and the reference page of the study file from the settings' models."""
 
+import ast
 import inspect
 import json
 import re
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from pathlib import Path
 from types import UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
 from pydantic import BaseModel
 from pydantic.fields import FieldInfo
+from pydantic.json_schema import GenerateJsonSchema
 
 from eigenarray.analysis.registry import method_names, spec_of
 from eigenarray.analysis.spec import Analysis
 from eigenarray.core import yaml_files
-from eigenarray.core.settings import Condition, Where
+from eigenarray.core.settings import Condition, Settings, Where
 from eigenarray.preparation.spec import Step
 from eigenarray.study.model import Study
 
@@ -37,6 +40,28 @@ with its aliases written out. The limits of each number are in the tables.
 BOUNDS = {"ge": "at least {:,}", "gt": "above {:,}", "le": "at most {:,}", "lt": "below {:,}"}
 WORDS = {str: "text", int: "whole number", float: "number", bool: "true or false", Path: "path"}
 STEPS = get_args(get_args(Step)[0])
+
+
+def _meanings(model: type[BaseModel]) -> dict[str, str]:
+    """The text under each setting in the source of the model, or of one that it extends."""
+    meanings = {}
+    for owner in reversed(model.__mro__):
+        if issubclass(owner, Settings):
+            (definition,) = ast.parse(inspect.getsource(owner)).body
+            assert isinstance(definition, ast.ClassDef)
+            for statement, following in pairwise(definition.body):
+                match statement, following:
+                    case ast.AnnAssign(ast.Name(name)), ast.Expr(ast.Constant(str(text))):
+                        meanings[name] = inspect.cleandoc(text)
+    return meanings
+
+
+class _SchemaWithMeanings(GenerateJsonSchema):
+    def model_schema(self, schema: Any) -> dict[str, Any]:
+        described = super().model_schema(schema)
+        for name, meaning in _meanings(schema["cls"]).items():
+            described["properties"][name]["description"] = meaning
+        return described
 
 
 def _bounds(fields: Iterable[Any]) -> str:
@@ -88,10 +113,11 @@ def _section(
     fields = {name: field for name, field in model.model_fields.items() if name not in skip}
     if fields:
         yield "| Setting | Takes | Default | Meaning |\n|---|---|---|---|"
+    meanings = _meanings(model)
     for name, field in fields.items():
         plain = isinstance(field.default, str | int | float | list | tuple) and field.default != []
         default = f"`{json.dumps(field.default)}`".replace('"', "") if plain else ""
-        meaning = " ".join(str(field.description).split())
+        meaning = " ".join(meanings[name].split())
         yield (
             f"| `{name}` | {_kind(field.annotation, nested)}{_bounds([field])} | "
             f"{'required' if field.is_required() else default} | {meaning} |"
@@ -122,7 +148,7 @@ def reference_page() -> str:
 
 def schema() -> str:
     """The models' schema, with the short forms that a study file allows for an analysis."""
-    whole = Study.model_json_schema()
+    whole = Study.model_json_schema(schema_generator=_SchemaWithMeanings)
     analyses = whole["properties"]["analyses"]
     (full_form,) = analyses.pop("patternProperties").values()
     analyses["additionalProperties"] = {"anyOf": [*full_form["oneOf"], {"type": "null"}]}

@@ -120,7 +120,7 @@ def write_gct(data: Dataset, path: Path) -> None:
         stream.write(f"#1.2\n{len(data.genes)}\t{len(data.samples)}\n")
         stream.write(line_of(["Name", "Description", *data.samples.index]) + "\n")
         for gene, word, numbers in zip(
-            data.genes.index, words, number_lines(data.values), strict=True
+            data.genes.index.tolist(), words, number_lines(data.values), strict=True
         ):
             stream.write(f"{line_of([gene, word or gene])}\t{numbers}\n")
 

@@ -24,6 +24,7 @@ from eigenarray.io.spec import DatasetSettings
 
 # What kind of column each one is, and the decimal mark, are judged on this many cells.
 CELLS_SAMPLED = 100_000
+CELLS_AT_ONCE = 20_000
 # Soft hyphens, zero-width spaces and marks of direction, which come along with pasted text.
 INVISIBLE = re.compile(r"[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]")
 
@@ -95,6 +96,36 @@ def distinct(headings: Iterable[str]) -> list[str]:
 def _only_words(cells: list[str]) -> bool:
     filled = [cell for cell in cells if not is_missing(cell)]
     return len(filled) > 1 and all(map(is_word, filled))
+
+
+@dataclass
+class _MatrixRows:
+    """A matrix as far as it has been read. The first three are places in the header."""
+
+    ids: int
+    annotation: Sequence[int]
+    values: Sequence[int]
+    mark: str
+    # One growing buffer: a list of rows would need the matrix's memory twice.
+    numbers: bytearray = field(default_factory=bytearray)
+    names: list[str] = field(default_factory=list)
+    words: list[list[str]] = field(default_factory=list)
+    labels: dict[str, list[str]] = field(default_factory=dict)
+
+    def cells_of(self, row: Row) -> Iterator[str]:
+        return map(row.cells.__getitem__, self.values)
+
+    def is_of_the_table(self, row: Row) -> bool:
+        """A row with neither a value nor a name is a remark beside it."""
+        return any(map(str.strip, self.cells_of(row))) or bool(clean(row.cells[self.ids]))
+
+    def add(self, rows: list[Row]) -> None:
+        """All of them or, with NotANumber, none."""
+        cells = list(chain.from_iterable(map(self.cells_of, rows)))
+        self.numbers += to_numbers(cells, self.mark).tobytes()
+        for row in rows:
+            self.names.append(clean(row.cells[self.ids]))
+            self.words.append([clean(row.cells[column]) for column in self.annotation])
 
 
 class Body:
@@ -194,38 +225,39 @@ class Body:
                 ) from None
         return text, values
 
+    def _add_one_by_one(self, rows: list[Row], read: _MatrixRows) -> None:
+        """A row that is not of numbers must be one of labels."""
+        for row in rows:
+            try:
+                read.add([row])
+            except NotANumber as error:
+                name = clean(row.cells[read.ids])
+                cells = list(read.cells_of(row))
+                too_many = len(read.labels) > len(read.names)
+                if not _only_words(cells) or len(set(cells)) == 1 or too_many:
+                    column = read.values[error.place]
+                    raise self._not_a_number(row, name, column, read.mark) from None
+                read.labels[name or f"line {row.line}"] = list(map(clean, cells))
+
     def matrix(self, ids: int, annotation: Sequence[int], values: Sequence[int]) -> Matrix:
         """Arguments are places in the header. A row of labels becomes sample annotation."""
         if not values:
             raise InputError(f"{self.path} has no column of numbers. Is it the expression matrix?")
-        mark = self._mark(values)
-        # One growing buffer: a list of rows would need the matrix's memory twice.
-        numbers = bytearray()
-        names: list[str] = []
-        words = []
-        labels: dict[str, list[str]] = {}
-        for row in self:
-            name = clean(row.cells[ids])
-            cells = [row.cells[column] for column in values]
-            if not name and not any(map(str.strip, cells)):
-                # A remark beside the table.
-                continue
+        read = _MatrixRows(ids, annotation, values, self._mark(values))
+        rows = filter(read.is_of_the_table, self)
+        while batch := list(islice(rows, CELLS_AT_ONCE // len(values) + 1)):
             try:
-                numbers += to_numbers(cells, mark).tobytes()
-            except NotANumber as error:
-                if not _only_words(cells) or len(set(cells)) == 1 or len(labels) > len(names):
-                    raise self._not_a_number(row, name, values[error.place], mark) from None
-                labels[name or f"line {row.line}"] = list(map(clean, cells))
-                continue
-            names.append(name)
-            words.append([clean(row.cells[column]) for column in annotation])
-            if len(names) % 256 == 0:
-                sides = len(names), len(values)
-                refuse_size(self.path, genes=max(sides), samples=min(sides))
+                read.add(batch)
+            except NotANumber:
+                self._add_one_by_one(batch, read)
+            sides = len(read.names), len(values)
+            refuse_size(self.path, genes=max(sides), samples=min(sides))
+        labels = read.labels
         headings = [self.header[column] or f"column {column + 1}" for column in annotation]
-        genes = pd.DataFrame(words, names, distinct(headings), dtype=str)
+        genes = pd.DataFrame(read.words, read.names, distinct(headings), dtype=str)
         samples = pd.DataFrame(labels, index=[self.header[column] for column in values])
-        found = Matrix(np.frombuffer(numbers).reshape(len(genes), len(samples)), genes, samples)
+        numbers = np.frombuffer(read.numbers).reshape(len(genes), len(samples))
+        found = Matrix(numbers, genes, samples)
         if labels:
             found.notes.append(f"Rows of words were set apart from the values: {listing(labels)}.")
         return found

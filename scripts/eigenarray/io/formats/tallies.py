@@ -97,7 +97,7 @@ def without_unassigned(data: Dataset) -> Dataset:
 
 def without_tallies(data: Dataset) -> Dataset:
     """Tallies are left out, and rows of numeric labels become sample annotation."""
-    ids = data.genes.index
+    ids = data.genes.index.tolist()
     tallies = np.array([bool(UNASSIGNED.fullmatch(n) or SUMMARY.fullmatch(n)) for n in ids])
     labels = np.array([bool(LABEL.fullmatch(name)) for name in ids]) | _copied_from_sheet(data)
     tallies |= _summaries(data.values, ~tallies & ~labels)

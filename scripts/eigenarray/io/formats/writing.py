@@ -6,9 +6,11 @@ from collections.abc import Iterable, Iterator
 from eigenarray.core.arrays import Floats
 from eigenarray.core.tables import as_text
 
+BREAK = re.compile(r"[\t\r\n]")
+
 
 def _written(cell: str) -> str:
-    flat = as_text(re.sub(r"[\t\r\n]", " ", cell))
+    flat = as_text(BREAK.sub(" ", cell))
     if flat.startswith('"'):
         # A spreadsheet would take the quote for the start of a quoted cell.
         return '"' + flat.replace('"', '""') + '"'

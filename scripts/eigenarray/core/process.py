@@ -1,0 +1,17 @@
+"""Settings for a process that is eigenarray's own, and no part of a user's program."""
+
+import atexit
+import gc
+import os
+
+OBJECTS_BETWEEN_SEARCHES = 100_000
+
+
+def tune() -> None:
+    """Call before the libraries are imported."""
+    # At Python's usual pace, searching for garbage takes a quarter of the time of the imports.
+    gc.set_threshold(OBJECTS_BETWEEN_SEARCHES)
+    # And a last search takes half a second, only to free what the system is about to.
+    atexit.register(gc.freeze)
+    # Arrow's own allocator takes fresh memory, where NumPy has just given some back.
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
