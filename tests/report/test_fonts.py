@@ -1,14 +1,16 @@
 """Names in a script that Matplotlib's own font lacks."""
 
+import re
+
 import numpy as np
 import pytest
 from fontTools.fontBuilder import FontBuilder
 from fontTools.pens.ttGlyphPen import TTGlyphPen
 from matplotlib import font_manager
 
-from eigenarray.analysis.figures import draw_figures, save_figures
+from eigenarray.analysis.figures import write_figures
 from eigenarray.core.results import Result
-from eigenarray.plotting import fonts
+from eigenarray.plotting import fonts, light_font
 from eigenarray.report.environment import environment
 from helpers import dataset, run
 
@@ -54,9 +56,19 @@ def grouped(tmp_path, monkeypatch):
 @pytest.mark.filterwarnings("error:Glyph")
 def test_names_are_drawn_with_an_installed_font_that_has_them(grouped, tmp_path):
     result = grouped("对照", "Müller")
-    save_figures(draw_figures("qc", ["likeness"], result), tmp_path)
+    write_figures("qc", ["likeness"], result, tmp_path)
     assert b"Triangles" in (tmp_path / "likeness.pdf").read_bytes()
     assert fonts.lacking(result) == set()
+
+
+@pytest.mark.filterwarnings("error:Glyph")
+@pytest.mark.parametrize("name", ["Müller", "Dvořák"])
+def test_a_pdf_names_the_usual_font_whether_or_not_the_light_copy_serves(grouped, tmp_path, name):
+    result = grouped("control", name)
+    write_figures("qc", ["likeness"], result, tmp_path)
+    embedded = re.findall(rb"/BaseFont /[A-Z]+\+([\w-]+)", (tmp_path / "likeness.pdf").read_bytes())
+    assert set(embedded) == {b"DejaVuSans"}
+    assert (light_font.FAMILY in fonts.lightest_families_for(result)) == (name == "Müller")
 
 
 def test_the_scripts_that_no_font_has_are_named(grouped):

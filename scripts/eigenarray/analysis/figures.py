@@ -1,6 +1,6 @@
 """An analysis's figures: drawn from its tables, in the project's style, and saved."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from pathlib import Path
 
 import matplotlib as mpl
@@ -9,17 +9,22 @@ from matplotlib.figure import Figure
 from eigenarray.analysis.registry import module_of
 from eigenarray.core.results import Result
 from eigenarray.plotting import fonts, style
+from eigenarray.plotting.saving import save
+
+
+def _drawn(method: str, name: str, result: Result, families: list[str]) -> Figure:
+    with mpl.rc_context(style.STYLE | {"font.family": families}):
+        return getattr(module_of(method, "figures"), name)(result)
 
 
 def draw_figures(method: str, names: Iterable[str], result: Result) -> dict[str, Figure]:
     """The figures of these names, each from the function of that name in the method's folder."""
-    drawings = module_of(method, "figures")
-    with mpl.rc_context(style.STYLE | {"font.family": fonts.families_for(result)}):
-        return {name: getattr(drawings, name)(result) for name in names}
+    families = fonts.families_for(result)
+    return {name: _drawn(method, name, result, families) for name in names}
 
 
-def save_figures(figures: Mapping[str, Figure], folder: Path) -> None:
-    """Write each figure into the folder, as NAME.png and NAME.pdf."""
-    with mpl.rc_context(style.STYLE):
-        for name, figure in figures.items():
-            style.save(figure, folder / name)
+def write_figures(method: str, names: Iterable[str], result: Result, folder: Path) -> None:
+    """Draw each figure into the folder, as NAME.png and NAME.pdf."""
+    families = fonts.lightest_families_for(result)
+    for name in names:
+        save(_drawn(method, name, result, families), folder / name)

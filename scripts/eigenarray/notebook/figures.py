@@ -8,7 +8,7 @@ from pathlib import Path
 import matplotlib as mpl
 from matplotlib.figure import Figure
 
-from eigenarray.analysis.figures import draw_figures, save_figures
+from eigenarray.analysis.figures import draw_figures, write_figures
 from eigenarray.analysis.spec import Analysis
 from eigenarray.core.errors import suggestion
 from eigenarray.core.results import Result
@@ -57,4 +57,4 @@ class Figures(Mapping[str, Figure]):
 
     def save(self, folder: Path) -> None:
         """Write each as PNG and PDF, drawn afresh from the tables."""
-        save_figures(draw_figures(self._method, self._names, self._stored), folder)
+        write_figures(self._method, self._names, self._stored, folder)

@@ -4,7 +4,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from eigenarray.analysis.figures import draw_figures, save_figures
+from eigenarray.analysis.figures import write_figures
 from eigenarray.analysis.job import Job, analyse
 from eigenarray.analysis.stored.file import read_model
 from eigenarray.analysis.stored.model import Model
@@ -78,7 +78,7 @@ class Prediction:
             draft = Path(name)
             self.findings.write(draft)
             result = Result(draft)
-            save_figures(draw_figures("predict", self.spec.figures(), result), draft)
+            write_figures("predict", self.spec.figures(), result, draft)
             source = self.settings.source.name
             finding = write_prediction_page(self.spec, result, self.data, source, self.model_hash)
             replace_files(draft, folder)

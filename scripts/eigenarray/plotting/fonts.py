@@ -7,6 +7,7 @@ from matplotlib import font_manager
 from matplotlib.ft2font import FT2Font
 
 from eigenarray.core.results import Result
+from eigenarray.plotting import light_font
 
 OWN_FAMILY = "DejaVu Sans"
 
@@ -17,6 +18,13 @@ def families_for(result: Result) -> list[str]:
     for path in paths:
         font_manager.fontManager.addfont(path)
     return [OWN_FAMILY, *(FT2Font(path).family_name for path in paths)]
+
+
+def lightest_families_for(result: Result) -> list[str]:
+    """As `families_for`, for figures that nobody will change before they are saved."""
+    if _unusual_characters(result).issubset(light_font.CHARACTERS):
+        return [light_font.family(), OWN_FAMILY]
+    return families_for(result)
 
 
 def lacking(result: Result) -> frozenset[str]:

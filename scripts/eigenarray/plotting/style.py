@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from pathlib import Path
 from typing import Any
 
 import matplotlib as mpl
@@ -13,7 +12,6 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Circle
 from matplotlib.ticker import FuncFormatter, NullFormatter
-from PIL import Image
 
 from eigenarray.core import gene_names
 from eigenarray.core.results import Result
@@ -28,7 +26,6 @@ DIVERGING = mpl.colormaps["RdBu_r"].with_extremes(bad="#b5b5b5")
 SEQUENTIAL = mpl.colormaps["viridis"].with_extremes(bad="#b5b5b5")
 WIDTH = 7.2
 ID_TAIL = 7
-HEAVY_PNG_BYTES = 1_500_000
 SCALE_NAMES = {"linear": "linear scale", "counts": "counts", "standardized": "standardized"}
 WORD = re.compile(r"([^\W_]+)")
 LEGEND_ROWS = 18
@@ -83,19 +80,6 @@ def message(text: str) -> Figure:
     figure = Figure((WIDTH, 0.6))
     figure.text(0.5, 0.5, text, ha="center", va="center", color=GREY)
     return figure
-
-
-def save(figure: Figure, stem: Path) -> None:
-    """Write the figure as PNG and as PDF, at this path with each suffix."""
-    png = stem.with_suffix(".png")
-    figure.savefig(png)
-    if png.stat().st_size > HEAVY_PNG_BYTES:
-        # A cohort's heat map: a palette cuts it to a quarter, and the eye cannot tell.
-        with Image.open(png) as image:
-            light = image.convert("RGB").quantize(method=Image.Quantize.MAXCOVERAGE)
-        light.save(png, dpi=(STYLE["savefig.dpi"],) * 2)
-    figure.set_layout_engine("none")
-    figure.savefig(stem.with_suffix(".pdf"), metadata={"CreationDate": None})
 
 
 def _one_line(text: object) -> str:
