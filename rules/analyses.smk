@@ -71,6 +71,7 @@ rule draw:
         stages.draw.group
     conda:
         "../envs/environment.yaml"
+    threads: stages.draw.threads
     resources:
         mem_mb=stages.draw.mem_mb,
         runtime=stages.draw.runtime,

@@ -5,9 +5,11 @@ from pathlib import Path
 sys.path.insert(0, str(Path(str(workflow.current_basedir)).parent / "scripts"))
 
 from eigenarray.core.errors import InputError
+from eigenarray.pipeline.fingerprint import ROOT, code
 from eigenarray.pipeline.housekeeping import keep_house
-from eigenarray.pipeline.plan import ROOT, code, plan, source_of
+from eigenarray.pipeline.plan import plan
 from eigenarray.pipeline.results_folder import ResultsFolder
+from eigenarray.pipeline.sources import source_of
 from eigenarray.pipeline.stages import Stages, untracked, verbatim
 from eigenarray.report.assets import SCRIPTS
 

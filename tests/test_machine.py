@@ -6,7 +6,8 @@ import pytest
 
 from eigenarray.cli import machine
 from eigenarray.cli.main import main
-from eigenarray.cli.runner import _executor, _with_absolute_profiles
+from eigenarray.cli.passed_on import with_absolute_profiles
+from eigenarray.cli.runner import _executor
 
 VERSION_2 = {
     "proc/self/cgroup": "0::/job/step\n",
@@ -41,7 +42,7 @@ def test_a_profile_beside_the_user_chooses_the_executor(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "site").mkdir()
     (tmp_path / "site/config.yaml").write_text("executor: slurm\njobs: 5\n")
-    extra = _with_absolute_profiles(["--profile=site"])
+    extra = with_absolute_profiles(["--profile=site"])
     assert extra == ["--profile", str(tmp_path / "site")]
     assert _executor(Namespace(slurm=False), extra) == "slurm"
     assert _executor(Namespace(slurm=False), ["--forceall"]) == "local"

@@ -9,7 +9,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from eigenarray.cli.options import parser
+from eigenarray.cli.passed_on import is_question
+from eigenarray.core import process
 from eigenarray.core.errors import DISK_FULL, InputError
+from eigenarray.pipeline.locks import FINISHED_RUN
 
 if TYPE_CHECKING:
     from eigenarray.core.dataset import Dataset
@@ -30,16 +33,14 @@ def _checked_plan(study: "Study", file: Path, folder: Path) -> "StudyPlan":
 
 def _expect_jobs(options: Namespace, extra: list[str]) -> None:
     """Load the libraries for local jobs on another core, while this one reads the matrix."""
-    from eigenarray.cli.runner import is_question
     from eigenarray.pipeline.warm_start import warm_up
 
-    if options.command == "run" and not options.slurm and not is_question(extra):
+    if options.command != "check" and not options.slurm and not is_question(extra):
         warm_up()
 
 
 def _hand_over(loaded: "Dataset", planned: "StudyPlan", extra: list[str]) -> None:
     """Leave the data for the `load` job, if that has to run, so that they are read only once."""
-    from eigenarray.cli.runner import is_question
 
     target = planned.working / planned.already_read
     shutil.rmtree(target.parent, ignore_errors=True)
@@ -52,7 +53,8 @@ def _shipped(options: Namespace, extra: list[str]) -> None:
     import yaml
 
     from eigenarray.cli.runner import run_workflow, sole_use
-    from eigenarray.pipeline.plan import ROOT, plan
+    from eigenarray.pipeline.fingerprint import ROOT
+    from eigenarray.pipeline.plan import plan
     from eigenarray.pipeline.results_folder import ResultsFolder
 
     listing = ROOT / "config" / ("papers.yaml" if options.command == "papers" else "config.yaml")
@@ -118,7 +120,7 @@ def _from_study_file(options: Namespace, extra: list[str]) -> None:
 def _write_and_run(
     content: dict[str, Any], file: Path, options: Namespace, extra: list[str]
 ) -> None:
-    from eigenarray.cli.runner import is_question, run_workflow
+    from eigenarray.cli.runner import run_workflow
     from eigenarray.cli.study_file import write_study_file
     from eigenarray.pipeline.plan import RESULTS
 
@@ -147,12 +149,10 @@ def _from_options(options: Namespace, extra: list[str]) -> None:
     from eigenarray.cli.dataset_options import dataset_settings
     from eigenarray.cli.preflight import rehearse, understood
     from eigenarray.cli.proposal import propose
-    from eigenarray.cli.runner import sole_use
     from eigenarray.cli.study_file import study_file_for
     from eigenarray.core.yaml_files import validated
-    from eigenarray.io.geo_download import ACCESSION, fetch_accession
-    from eigenarray.io.loading import load, with_fetched_platform
-    from eigenarray.io.spec import DatasetSettings
+    from eigenarray.io.loading import load
+    from eigenarray.io.spec import ACCESSION, DatasetSettings
     from eigenarray.study.model import Study
     from eigenarray.study.proposal.permutations import permutation_notes
 
@@ -161,11 +161,15 @@ def _from_options(options: Namespace, extra: list[str]) -> None:
     source = Path(options.input)
     downloads = {}
     if ACCESSION.fullmatch(options.input) and not source.exists():
+        from eigenarray.io.geo_download import fetch_accession
+
         source = fetch_accession(options.input)
         downloads["matrix"] = source
     dataset = dataset_settings(options, source)
     loaded = load(validated(dataset, DatasetSettings, "The options"), {})
     if downloads and not options.genes:
+        from eigenarray.io.geo_platform import with_fetched_platform
+
         loaded, platform = with_fetched_platform(loaded, source)
         if platform:
             downloads["genes"] = platform
@@ -180,6 +184,8 @@ def _from_options(options: Namespace, extra: list[str]) -> None:
     for note in permutation_notes(study, options.permutations):
         print(note, flush=True)
     if options.command == "run":
+        from eigenarray.cli.runner import sole_use
+
         with sole_use(folder):
             _hand_over(loaded, planned, extra)
             del loaded
@@ -188,8 +194,33 @@ def _from_options(options: Namespace, extra: list[str]) -> None:
             _write_and_run(content, file, options, extra)
 
 
+def _is_study_file(options: Namespace) -> bool:
+    return bool(getattr(options, "input", "").lower().endswith((".yaml", ".yml")))
+
+
+def _folder(options: Namespace) -> Path | None:
+    """Where the results go, if the options say."""
+    if options.out:
+        return Path(options.out).resolve()
+    return Path(options.input).absolute().parent.resolve() if _is_study_file(options) else None
+
+
+def _is_up_to_date(options: Namespace, extra: list[str]) -> bool:
+    folder = _folder(options)
+    if folder is None or not (folder / FINISHED_RUN).exists():
+        return False
+    # An accession's annotation may have failed to load, and is then asked for again.
+    if options.command == "run" and not Path(options.input).exists():
+        return False
+    from eigenarray.cli.runner import found_up_to_date
+
+    return found_up_to_date(folder, options, extra)
+
+
 def main(arguments: list[str] | None = None) -> int:
     """Run a command, and return its exit status."""
+    if arguments is None:
+        process.tune()
     words = sys.argv[1:] if arguments is None else arguments
     split = words.index("--") if "--" in words else len(words)
     options, extra = parser().parse_args(words[:split]), words[split + 1 :]
@@ -199,18 +230,19 @@ def main(arguments: list[str] | None = None) -> int:
         for name in ("account", "partition"):
             if getattr(options, name, None) and not options.slurm:
                 raise InputError(f"--{name} goes with --slurm.")
+        if options.command in ("run", "papers", "examples") and _is_up_to_date(options, extra):
+            return 0
         if options.command in ("papers", "examples"):
+            _expect_jobs(options, extra)
             _shipped(options, extra)
         elif options.command == "predict":
             _predict(options, extra)
         elif options.command == "share":
             _share(options, extra)
-        elif options.input.lower().endswith((".yaml", ".yml")):
+        elif _is_study_file(options):
             _from_study_file(options, extra)
         else:
-            # Where there are results, there may be nothing to do.
-            if options.out and not (options.out / "results/report.html").exists():
-                _expect_jobs(options, extra)
+            _expect_jobs(options, extra)
             _from_options(options, extra)
     except (InputError, OSError) as error:
         full = isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT)

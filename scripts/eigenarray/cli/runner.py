@@ -2,38 +2,31 @@
 
 import json
 import os
-import re
 import shlex
 import shutil
 import signal
 import sys
 import tempfile
+import threading
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import ExitStack, chdir, contextmanager, nullcontext
-from itertools import pairwise
 from pathlib import Path
 from typing import Any, TextIO
 
-from eigenarray.cli import machine
+from eigenarray.cli import last_run, machine
+from eigenarray.cli.passed_on import has_own_settings, is_question, with_absolute_profiles
 from eigenarray.cli.slurm import cancel_leftovers, slurm_arguments, watching_slurm
 from eigenarray.core.errors import DISK_FULL, InputError
 from eigenarray.pipeline import locks
+from eigenarray.pipeline.fingerprint import ROOT
 from eigenarray.pipeline.locks import STATE
-from eigenarray.pipeline.plan import RESULTS, ROOT
+from eigenarray.pipeline.plan import RESULTS
 from eigenarray.pipeline.warm_start import forked_scripts
 
-# These ask Snakemake a question, so its own output is the answer and no report is made.
-QUESTIONS = re.compile(
-    r"-n|--(dry-?run|dag|rulegraph|filegraph|list.*|(detailed-)?summary|lint|help|unlock|report(=.*)?)"
-)
+UP_TO_DATE = "Everything is up to date."
 ON_THIS_MACHINE = ("local", "dryrun", "touch")
 FULL_DISK_SIGNS = (DISK_FULL, "No space left on device", "Disk quota exceeded")
-
-
-def is_question(extra: list[str]) -> bool:
-    """Whether these options of Snakemake's make it run no job."""
-    return any(map(QUESTIONS.fullmatch, extra))
 
 
 @contextmanager
@@ -135,24 +128,11 @@ def _passing_on_interrupts() -> Iterator[None]:
         raise KeyboardInterrupt
 
 
-def _with_absolute_profiles(extra: list[str]) -> list[str]:
-    """The user names a profile from where they stand, but Snakemake runs in the output folder."""
-    words = [
-        part
-        for word in extra
-        for part in (word.split("=", 1) if word.startswith("--profile=") else [word])
-    ]
-    return [
-        str(Path(word).absolute()) if before == "--profile" and Path(word).exists() else word
-        for before, word in pairwise(["", *words])
-    ]
-
-
 def _executor(options: Namespace, extra: list[str]) -> str:
     """The name of what runs the jobs, which a profile of the user's may choose."""
     if options.slurm:
         return "slurm"
-    if not extra and "SNAKEMAKE_PROFILE" not in os.environ:
+    if not has_own_settings(extra):
         return "local"
     from snakemake.cli import parse_args
 
@@ -179,10 +159,16 @@ def _snakemake(arguments: list[str]) -> int | str | None:
     """Run Snakemake in this process, and return its exit status or its parting message."""
     from snakemake.cli import main
 
+    before = set(threading.enumerate())
     try:
         main(arguments)
     except SystemExit as end:
         return end.code
+    finally:
+        # Its scheduler leaves timers running, which Python would wait for.
+        for thread in set(threading.enumerate()) - before:
+            if isinstance(thread, threading.Timer):
+                thread.cancel()
     return 0
 
 
@@ -219,7 +205,18 @@ def _run_jobs(arguments: list[str], folder: Path, *, on_cluster: bool) -> None:
             causes += dict.fromkeys(from_slurm.values())
         raise InputError("\n".join(causes or said.splitlines()[-15:]))
     if not progress.had_work:
-        print("Everything is up to date.")
+        print(UP_TO_DATE)
+
+
+def found_up_to_date(folder: Path, options: Namespace, extra: list[str]) -> bool:
+    """Say so, if this same command has left the folder with nothing to do."""
+    if has_own_settings(extra):
+        return False
+    with sole_use(folder):
+        if not last_run.is_as_left(folder, options):
+            return False
+    print(UP_TO_DATE, folder / RESULTS / "report.html", sep="\n")
+    return True
 
 
 def run_workflow(
@@ -229,7 +226,7 @@ def run_workflow(
     config_file = folder / STATE / "studies.json"
     config_file.write_text(json.dumps(config), encoding="utf-8")
     _ensure_a_cache(folder)
-    extra = _with_absolute_profiles(extra)
+    extra = with_absolute_profiles(extra)
     on_cluster = _executor(options, extra) not in ON_THIS_MACHINE
     arguments = _arguments(config_file, options.cores, on_cluster=on_cluster)
     if options.slurm:
@@ -247,5 +244,7 @@ def run_workflow(
             raise SystemExit(_snakemake(arguments))
         cancel_leftovers(folder)
         _run_jobs(arguments, folder, on_cluster=on_cluster)
+    if not has_own_settings(extra):
+        last_run.remember(folder, config, options)
     if (report := folder / RESULTS / "report.html").exists():
         print(report)

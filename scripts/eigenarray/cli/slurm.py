@@ -13,8 +13,8 @@ from pathlib import Path
 from typing import Any
 
 from eigenarray.core.errors import InputError
+from eigenarray.pipeline.fingerprint import ROOT
 from eigenarray.pipeline.locks import STATE
-from eigenarray.pipeline.plan import ROOT
 from eigenarray.pipeline.resources import BASE_MB, BASE_MINUTES
 
 # Holds the name that a run's jobs share, for as long as any may be in the queue.

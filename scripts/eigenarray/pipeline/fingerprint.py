@@ -2,11 +2,22 @@
 
 import ast
 import hashlib
-from collections.abc import Iterator
+import json
+import re
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
+from typing import Any
+
+from eigenarray.core.settings import Settings
 
 PACKAGE = Path(__file__).parents[1]
+# The folder of the Snakefile: inside the package once installed, two up in a checkout.
+ROOT = PACKAGE / "workflow" if (PACKAGE / "workflow").is_dir() else PACKAGE.parents[1]
+# A statement that imports from the library, at any depth. Parsing whole files would be slow.
+IMPORT = re.compile(
+    rf"^ *((?:from {PACKAGE.name}\S* import (?:\([^)]*\))?|import {PACKAGE.name}).*)", re.MULTILINE
+)
 
 
 @cache
@@ -21,18 +32,11 @@ def _files_of(module: str) -> set[Path]:
     return {path for path in candidates if path.is_file()}
 
 
-def _statements(node: ast.AST) -> Iterator[ast.AST]:
-    """At any depth. Expressions, which are most of a tree, hold no import."""
-    for block in ("body", "orelse", "finalbody", "handlers", "cases"):
-        for statement in getattr(node, block, []):
-            yield statement
-            yield from _statements(statement)
-
-
 @cache
 def _imported_by(path: Path) -> frozenset[Path]:
     names = []
-    for node in _statements(ast.parse(path.read_bytes())):
+    statements = IMPORT.findall(path.read_text(encoding="utf-8"))
+    for node in ast.parse("\n".join(statements)).body:
         if isinstance(node, ast.Import):
             names += [alias.name for alias in node.names]
         elif isinstance(node, ast.ImportFrom):
@@ -59,7 +63,19 @@ def file_hash(path: Path) -> str:
         return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
-def code_hash(*roots: Path) -> str:
-    """Of these files and all of the library that they import."""
-    hashes = sorted(file_hash(path) for path in code_files(*roots))
-    return hashlib.sha256("".join(hashes).encode()).hexdigest()[:16]
+def digest(*parts: Any) -> str:
+    """A short hash of anything that JSON can hold."""
+    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:16]
+
+
+def without_paths(settings: Settings, exclude: Iterable[str] = ()) -> str:
+    """The settings as JSON, but for those that name a file: its content stands for it."""
+    return settings.model_dump_json(exclude={*settings.named_files(), *exclude})
+
+
+@cache
+def code(script: str, *library_files: str) -> str:
+    """A hash that changes when the script, these files or anything that they import does."""
+    roots = [file for pattern in library_files for file in PACKAGE.glob(pattern)]
+    files = code_files(ROOT / "scripts" / f"{script}.py", *roots)
+    return digest(sorted(map(file_hash, files)))

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
@@ -32,3 +33,8 @@ def content_hash(path: Path) -> str:
         return file_hash(path)
     named = sorted((file.relative_to(path).as_posix(), file_hash(file)) for file in files_of(path))
     return hashlib.sha256(json.dumps(named).encode()).hexdigest()
+
+
+def by_content(files: Iterable[Path]) -> list[tuple[str, str]]:
+    """A file's name and content decide a result. Its folder and its date do not."""
+    return [("" if path.is_dir() else path.name, content_hash(path)) for path in files]

@@ -1,30 +1,28 @@
 """What the rules need to know of each study: its files, its settings and its code."""
 
-import hashlib
 import json
 import math
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache, cached_property, partial
+from functools import cached_property, partial
 from itertools import chain
 from pathlib import Path
 from typing import Any
-
-from pydantic import RootModel
 
 from eigenarray.analysis.registry import place_of
 from eigenarray.analysis.spec import COSMETIC, Analysis, Sharded
 from eigenarray.core.cost import Cost
 from eigenarray.core.errors import InputError, listing, suggestion
 from eigenarray.core.settings import Settings
-from eigenarray.core.yaml_files import read_model, validated
+from eigenarray.core.yaml_files import validated
 from eigenarray.pipeline import resources
-from eigenarray.pipeline.fingerprint import PACKAGE, code_hash, file_hash
-from eigenarray.pipeline.inputs import content_hash, files_of, sample_files
+from eigenarray.pipeline.fingerprint import ROOT, code, digest, file_hash, without_paths
+from eigenarray.pipeline.inputs import by_content, content_hash, files_of, sample_files
 from eigenarray.pipeline.jobs import JobPlan
 from eigenarray.pipeline.manifest import PAGES, Manifest
 from eigenarray.pipeline.resources import Request
+from eigenarray.pipeline.sources import files_of_paper, source_of
 from eigenarray.study.model import Study, read_study
 from eigenarray.study.paths import portable
 
@@ -34,8 +32,6 @@ ALREADY_READ = ".snakemake/eigenarray/read"
 THREADS = 4
 # About the size of the papers' matrices.
 PAPER_VALUES = 500_000
-# The folder of the Snakefile: inside the package once installed, two up in a checkout.
-ROOT = PACKAGE / "workflow" if (PACKAGE / "workflow").is_dir() else PACKAGE.parents[1]
 # Stands for that folder in a manifest, since it changes with the installation.
 SHIPPED = "eigenarray:"
 
@@ -47,52 +43,11 @@ class Config(Settings):
     only: str | list[str] = []
 
 
-class _Source(Settings):
-    file: str
-    url: str
-    also: list[str] = []
-    sha256: str
-
-
-class _Sources(RootModel[dict[str, list[_Source]]]):
-    pass
-
-
-@cache
-def _sources() -> dict[str, list[_Source]]:
-    return read_model(ROOT / "resources/sources.yaml", _Sources).root
-
-
-def source_of(file: str) -> dict[str, Any]:
-    """The addresses and hash of a file to download."""
-    return next(s.model_dump() for files in _sources().values() for s in files if s.file == file)
-
-
-def _digest(*parts: Any) -> str:
-    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:16]
-
-
-def _by_content(files: Iterable[Path]) -> list[tuple[str, str]]:
-    """A file's name and content decide a result. Its folder and its date do not."""
-    return [("" if path.is_dir() else path.name, content_hash(path)) for path in files]
-
-
-def _without_paths(settings: Settings, exclude: Iterable[str] = ()) -> str:
-    return settings.model_dump_json(exclude={*settings.named_files(), *exclude})
-
-
 def find_study_file(recorded: str, working: Path) -> Path:
     """The study file that a manifest names."""
     if recorded.startswith(SHIPPED):
         return ROOT / recorded.removeprefix(SHIPPED)
     return working / recorded
-
-
-@cache
-def code(script: str, *library_files: str) -> str:
-    """A hash that changes when the script, these files or anything that they import does."""
-    roots = [file for pattern in library_files for file in PACKAGE.glob(pattern)]
-    return code_hash(ROOT / "scripts" / f"{script}.py", *roots)
 
 
 @dataclass(frozen=True)
@@ -138,7 +93,7 @@ class StudyPlan:
     ) -> dict[str, JobPlan]:
         """One entry of `jobs`."""
         receipts = [self.receipt(job) for job in follows]
-        fingerprint = _digest(*decided_by)
+        fingerprint = digest(*decided_by)
         planned = JobPlan(
             self.working, self.receipt(name), receipts, writes, fingerprint, request, group
         )
@@ -156,7 +111,7 @@ class StudyPlan:
             "score",
             follows=analysed if self.study.claims else [],
             writes=[self.path("scorecard.tsv")],
-            decided_by=[_by_content(filter(None, [self.study.claims])), code("score")],
+            decided_by=[by_content(filter(None, [self.study.claims])), code("score")],
             request=request,
         )
         return jobs | self.job(
@@ -251,9 +206,7 @@ class StudyPlan:
     def downloads(self) -> list[str]:
         """The paper's files, if the data are a paper's."""
         paper = self.study.dataset.paper
-        if paper and paper not in _sources():
-            raise InputError(f"There is no paper '{paper}'. {suggestion(paper, _sources())}")
-        return [f"{DOWNLOADS}/{source.file}" for source in _sources()[paper]] if paper else []
+        return [f"{DOWNLOADS}/{file}" for file in files_of_paper(paper)] if paper else []
 
     @cached_property
     def data_files(self) -> list[Path]:
@@ -277,13 +230,13 @@ class StudyPlan:
     def data_fingerprint(self) -> str:
         """Changes when the loaded data would."""
         pins = [source["sha256"] for source in self._downloaded()]
-        return _digest(_without_paths(self.study.dataset), _by_content(self.data_files), pins)
+        return digest(without_paths(self.study.dataset), by_content(self.data_files), pins)
 
     def page_fingerprint(self) -> str:
         """Changes with any setting but a path."""
         parts = [self.study.dataset, *self.study.analyses.values()]
-        own = _without_paths(self.study, exclude=["dataset", "analyses"])
-        return _digest(own, list(self.study.analyses), [_without_paths(part) for part in parts])
+        own = without_paths(self.study, exclude=["dataset", "analyses"])
+        return digest(own, list(self.study.analyses), [without_paths(part) for part in parts])
 
     @cached_property
     def estimated_values(self) -> int:
@@ -435,8 +388,8 @@ class AnalysisPlan:
 
     def fingerprint(self) -> str:
         """Changes with the settings and the files that decide its result."""
-        files = _by_content(self.spec.input_files().values())
-        return _digest(_without_paths(self.spec, exclude=COSMETIC), files)
+        files = by_content(self.spec.input_files().values())
+        return digest(without_paths(self.spec, exclude=COSMETIC), files)
 
     def _code(self, script: str, part: str) -> str:
         return code(script, f"{place_of(self.spec.method)}/{part}.py")

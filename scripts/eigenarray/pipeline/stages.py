@@ -55,8 +55,12 @@ class Stage:
         return self._job(wildcards).group
 
     def threads(self, wildcards: Any) -> int:
-        """The cores that the job can use."""
-        return self._job(wildcards).request.threads()
+        """The cores that the job is worth on a cluster; on one machine, also any left idle."""
+        asked = self._job(wildcards).request.threads()
+        if not (self.workflow.is_main_process and self.workflow.local_exec):
+            return asked
+        analyses = sum(len(each.study.analyses) for each in self.studies.values())
+        return max(asked, (self.workflow.resource_settings.cores or 1) // analyses)
 
     def mem_mb(self, wildcards: Any, attempt: int) -> int:
         """The memory that the job asks for."""
