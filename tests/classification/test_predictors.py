@@ -49,7 +49,8 @@ def test_the_grid_equals_a_predictor_at_every_point(problem, name):
     x, labels = problem
     procedure = procedure_for([name], x, 40)
     genes = np.arange(24, 0, -2)
-    (grid,) = procedure.grid_scores(labels, np.arange(TRAIN), np.arange(TRAIN, 40), genes)
+    training = np.arange(40)[None] < TRAIN
+    (grid,) = procedure.grid_scores(labels, training, ~training, genes[None])
     for step, option in np.ndindex(grid.shape[:2]):
         setting = procedure.classifiers[0].tuning[option]
         predictor = fitted(name, x, labels, genes[: procedure.sizes[step]], setting)

@@ -47,9 +47,9 @@ def setup_of(job: Job, spec: Classifying) -> Setup:
     return replace(setup, procedure=replace(setup.procedure, costs=costs, scheme=scheme))
 
 
-def resample(job: Job, spec: Classifying, share: Share) -> Tallies:
+def resample(job: Job, spec: Classifying, share: Share, setup: Setup | None = None) -> Tallies:
     """The balanced errors under this share of the shuffles."""
-    setup = setup_of(job, spec)
+    setup = setup or setup_of(job, spec)
     tallies = {}
     for key, round_ in rounds_of(setup, spec, job.seed).items():
         work = partial(shuffled_errors, setup, round_, job.seed)
@@ -162,8 +162,8 @@ def _final_model(arrivals: Arrivals, rule: Classes, errors: pd.Series) -> Findin
 
 def classify(job: Job, spec: Classifying, *, with_model: bool = False) -> Findings:
     """All tables of a cross-validation, with the calls of the predictors fitted at its end."""
-    tallies = job.resampled(resample, spec)
     setup = setup_of(job, spec)
+    tallies = job.resampled(partial(resample, setup=setup), spec)
     procedure = setup.procedure
     rounds = rounds_of(setup, spec, job.seed)
     repeats = validate(procedure, setup.labels, job.seed)

@@ -219,7 +219,7 @@ def set_up(
     if not scheme.inner_folds and not every_size:
         sizes = sizes[[np.abs(sizes - UNTUNED_GENES).argmin()]]
 
-    x: Floats = np.ascontiguousarray(data.values.T)
+    x: Floats = data.values.T
     ranked = linear_values(x[:count], data.scale) if spec.rank_unlogged else x[:count]
     ranker = _ranker(ranked, spec, keep=int(sizes.max()))
     weights = 1 / np.bincount(units.of_sample)[units.of_sample]

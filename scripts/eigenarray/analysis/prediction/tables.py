@@ -6,7 +6,7 @@ import pandas as pd
 from eigenarray.analysis.prediction.setup import Setup
 from eigenarray.core import arrays
 from eigenarray.core.arrays import Floats, Ints
-from eigenarray.stats.learning.performance import lead
+from eigenarray.stats.learning.performance import lead, roc_curve
 from eigenarray.stats.learning.validation import Final, Fold, Tuned
 
 MARKERS_DRAWN = 50
@@ -40,8 +40,6 @@ def confusion(setup: Setup, predicted: Ints) -> pd.DataFrame:
 
 def roc(setup: Setup, logits: Floats) -> pd.DataFrame:
     """Out-of-fold scores of all repeats together; of over two classes, each against the rest."""
-    from sklearn.metrics import roc_curve
-
     repeats = logits.shape[1]
     labels = np.tile(setup.labels, repeats)
     weights = np.tile(setup.procedure.weights, repeats)
@@ -49,9 +47,7 @@ def roc(setup: Setup, logits: Floats) -> pd.DataFrame:
     curves = []
     for name, own in zip(setup.names, logits, strict=True):
         for label in positives:
-            false, true, _ = roc_curve(
-                labels == label, lead(own, label).ravel(), sample_weight=weights
-            )
+            false, true = roc_curve(labels == label, lead(own, label).ravel(), weights)
             rates = {"false_positive_rate": false, "true_positive_rate": true}
             curves.append(pd.DataFrame({"classifier": name, "class": setup.levels[label]} | rates))
     return pd.concat(curves)
@@ -59,10 +55,8 @@ def roc(setup: Setup, logits: Floats) -> pd.DataFrame:
 
 def areas_under(curves: pd.DataFrame) -> pd.Series:
     """The area under each classifier's ROC curve, averaged over the classes."""
-    from sklearn.metrics import auc
-
     areas = curves.groupby(["classifier", "class"]).apply(
-        lambda curve: auc(curve["false_positive_rate"], curve["true_positive_rate"])
+        lambda curve: np.trapezoid(curve["true_positive_rate"], curve["false_positive_rate"])
     )
     return areas.groupby("classifier").mean()
 

@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
+import scipy
 
 from eigenarray.core import gene_names
 from eigenarray.core.arrays import Floats, ratio
@@ -60,7 +60,7 @@ def matched(symbols: pd.Series, data: Dataset) -> Dataset:
     """The model's genes in its order. Rows of one gene are averaged, or summed if counts."""
     pairs, _ = find(symbols, data.genes)
     places = (pairs["gene"].to_numpy(), pairs["row"].to_numpy())
-    members = sparse.csr_array((np.ones(len(pairs)), places), (len(symbols), len(data.genes)))
+    members = scipy.sparse.csr_array((np.ones(len(pairs)), places), (len(symbols), len(data.genes)))
 
     def merged(values: Floats) -> Floats:
         seen = np.isfinite(values)

@@ -1,7 +1,7 @@
 """Classifiers whose score is a sum over genes, so that one pass scores every number of genes.
 
 Each has a kernel that fits and one that scores. A predictor calls them apart, and the grid calls
-them together.
+them together. Arrays are made outside the kernels, which then compile in half the time.
 """
 
 from dataclasses import dataclass
@@ -11,58 +11,82 @@ import numpy as np
 from eigenarray.core.arrays import Floats, Ints
 from eigenarray.core.state import State
 from eigenarray.stats.compiling import njit
-from eigenarray.stats.learning.rules import Rule, all_genes
+from eigenarray.stats.learning.rules import Rule, Splits, all_genes
+
+# Test samples whose distances stay in the processor's cache together.
+BAND = 8
+
+
+def _room_for_a_fit(train: Floats, labels: Ints) -> tuple[Floats, Floats]:
+    """For each class's size; and for four tables of classes x genes."""
+    classes = labels.max() + 1
+    return np.empty(classes), np.empty((4, classes, train.shape[1]))
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
-def _class_moments(train: Floats, labels: Ints) -> tuple[Floats, Floats, Floats]:
-    """Each class's size, means, and sums of squared deviations."""
-    classes = labels.max() + 1
-    genes = train.shape[1]
-    sizes = np.zeros(classes)
-    means = np.zeros((classes, genes))
-    squares = np.zeros((classes, genes))
-    for i, label in enumerate(labels):
-        sizes[label] += 1
+def _class_moments(
+    train: Floats, labels: Ints, counts: Floats, means: Floats, squares: Floats
+) -> None:
+    """Fill in each class's size, means, and sums of squared deviations."""
+    classes, genes = means.shape
+    for label in range(classes):
+        counts[label] = 0.0
         for g in range(genes):
-            means[label, g] += train[i, g]
-            squares[label, g] += train[i, g] ** 2
+            means[label, g] = squares[label, g] = 0.0
+    for i in range(len(labels)):
+        label = labels[i]
+        counts[label] += 1
+        for g in range(genes):
+            value = train[i, g]
+            means[label, g] += value
+            squares[label, g] += value * value
     for label in range(classes):
         for g in range(genes):
-            means[label, g] /= sizes[label]
-            squares[label, g] = max(squares[label, g] - sizes[label] * means[label, g] ** 2, 0.0)
-    return sizes, means, squares
+            mean = means[label, g] / counts[label]
+            means[label, g] = mean
+            squares[label, g] = max(squares[label, g] - counts[label] * (mean * mean), 0.0)
 
 
-@njit(cache=True, nogil=True)
-def _fit_means(train: Floats, labels: Ints, weighted: bool) -> tuple[Floats, Floats]:
-    _, means, squares = _class_moments(train, labels)
-    weights = np.ones(train.shape[1])
-    if weighted:
-        for g in range(len(weights)):
-            weights[g] = max(len(train) - len(means), 1) / max(squares[:, g].sum(), 1e-6)
+@njit(cache=True, nogil=True, error_model="numpy")
+def _fit_means(
+    train: Floats, labels: Ints, weighted: bool, counts: Floats, tables: Floats
+) -> tuple[Floats, Floats]:
+    means, squares, weights = tables[0], tables[1], tables[2, 0]
+    _class_moments(train, labels, counts, means, squares)
+    degrees = max(1.0 * len(train) - len(means), 1.0)
+    for g in range(len(weights)):
+        within = 0.0
+        for label in range(len(means)):
+            within += squares[label, g]
+        weights[g] = degrees / max(within, 1e-6) if weighted else 1.0
     return means, weights
 
 
-@njit(cache=True, nogil=True)
-def _nearness(means: Floats, weights: Floats, test: Floats, sizes: Ints) -> Floats:
-    scores = np.empty((len(sizes), 1, len(test), len(means)))
-    for i in range(len(test)):
+@njit(cache=True, nogil=True, error_model="numpy")
+def _nearness(
+    means: Floats, weights: Floats, test: Floats, rows: tuple[int, int], sizes: Ints, scores: Floats
+) -> None:
+    for i in range(rows[0], rows[1]):
         for label in range(len(means)):
             distance = 0.0
-            start = 0
-            for step, size in enumerate(sizes):
-                for g in range(start, size):
-                    distance += weights[g] * (test[i, g] - means[label, g]) ** 2
-                scores[step, 0, i, label] = -distance / (2 * size)
-                start = size
-    return scores
+            step = 0
+            for g in range(sizes[-1]):
+                apart = test[i, g] - means[label, g]
+                distance += weights[g] * (apart * apart)
+                if g + 1 == sizes[step]:
+                    scores[step, 0, i, label] = -distance / (2 * sizes[step])
+                    step += 1
 
 
 @njit(cache=True, nogil=True)
-def _means_grid(train: Floats, labels: Ints, test: Floats, sizes: Ints, weighted: bool) -> Floats:
-    means, weights = _fit_means(train, labels, weighted)
-    return _nearness(means, weights, test, sizes)
+def _means_grid(
+    splits: Splits, sizes: Ints, weighted: bool, counts: Floats, tables: Floats, scores: Floats
+) -> None:
+    train, labels, test, train_starts, test_starts = splits
+    for split in range(len(train_starts) - 1):
+        start, stop = train_starts[split], train_starts[split + 1]
+        means, weights = _fit_means(train[start:stop], labels[start:stop], weighted, counts, tables)
+        _nearness(means, weights, test, (test_starts[split], test_starts[split + 1]), sizes, scores)
 
 
 @dataclass(frozen=True)
@@ -76,25 +100,29 @@ class NearestMean(Rule):
 
     def fit(self, train: Floats, labels: Ints, setting: float) -> State:
         """The classes' means, and the genes' weights."""
-        means, weights = _fit_means(train, labels, self.weighted)
+        means, weights = _fit_means(train, labels, self.weighted, *_room_for_a_fit(train, labels))
         return {"means": means, "weights": weights}
 
     def predict(self, state: State, test: Floats) -> Floats:
         """Test samples x classes."""
-        return _nearness(state["means"], state["weights"], test, all_genes(test))[0, 0]
+        scores = np.empty((1, 1, len(test), len(state["means"])))
+        _nearness(state["means"], state["weights"], test, (0, len(test)), all_genes(test), scores)
+        return scores[0, 0]
 
-    def __call__(
-        self, train: Floats, labels: Ints, test: Floats, sizes: Ints, tuning: Floats
-    ) -> Floats:
-        """The whole grid from one fit."""
-        return _means_grid(train, labels, test, sizes, self.weighted)
+    def grid(self, splits: Splits, sizes: Ints, tuning: Floats) -> Floats:
+        """A split's whole grid from one fit. There is nothing to tune."""
+        scores = splits.blank_grid(sizes, tuning[:1])
+        room = _room_for_a_fit(splits.train, splits.labels)
+        _means_grid(tuple(splits), sizes, self.weighted, *room, scores)
+        return scores
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
-def _fit_votes(train: Floats, labels: Ints) -> tuple[Floats, Floats]:
-    counts, means, squares = _class_moments(train, labels)
-    weights = np.empty(means.shape)
-    middles = np.empty(means.shape)
+def _fit_votes(
+    train: Floats, labels: Ints, counts: Floats, tables: Floats
+) -> tuple[Floats, Floats]:
+    means, squares, weights, middles = tables[0], tables[1], tables[2], tables[3]
+    _class_moments(train, labels, counts, means, squares)
     for label in range(len(means)):
         own = counts[label]
         rest = len(train) - own
@@ -105,7 +133,7 @@ def _fit_votes(train: Floats, labels: Ints) -> tuple[Floats, Floats]:
             for other in range(len(means)):
                 if other != label:
                     offset = means[other, g] - rest_mean
-                    rest_squares += squares[other, g] + counts[other] * offset**2
+                    rest_squares += squares[other, g] + counts[other] * (offset * offset)
             noise = np.sqrt(squares[label, g] / max(own - 1, 1.0))
             noise += np.sqrt(rest_squares / max(rest - 1, 1.0))
             weights[label, g] = (means[label, g] - rest_mean) / max(noise, 1e-3)
@@ -114,27 +142,37 @@ def _fit_votes(train: Floats, labels: Ints) -> tuple[Floats, Floats]:
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
-def _vote(weights: Floats, middles: Floats, test: Floats, sizes: Ints) -> Floats:
-    scores = np.empty((len(sizes), 1, len(test), len(weights)))
-    for label in range(len(weights)):
-        for i in range(len(test)):
+def _vote(
+    weights: Floats,
+    middles: Floats,
+    test: Floats,
+    rows: tuple[int, int],
+    sizes: Ints,
+    scores: Floats,
+) -> None:
+    for i in range(rows[0], rows[1]):
+        for label in range(len(weights)):
             margin = 0.0
             cast = 0.0
-            start = 0
-            for step, size in enumerate(sizes):
-                for g in range(start, size):
-                    vote = weights[label, g] * (test[i, g] - middles[label, g])
-                    margin += vote
-                    cast += abs(vote)
-                scores[step, 0, i, label] = margin / cast if cast > 0 else 0.0
-                start = size
-    return scores
+            step = 0
+            for g in range(sizes[-1]):
+                vote = weights[label, g] * (test[i, g] - middles[label, g])
+                margin += vote
+                cast += abs(vote)
+                if g + 1 == sizes[step]:
+                    scores[step, 0, i, label] = margin / cast if cast > 0 else 0.0
+                    step += 1
 
 
 @njit(cache=True, nogil=True)
-def _votes_grid(train: Floats, labels: Ints, test: Floats, sizes: Ints) -> Floats:
-    weights, middles = _fit_votes(train, labels)
-    return _vote(weights, middles, test, sizes)
+def _votes_grid(
+    splits: Splits, sizes: Ints, counts: Floats, tables: Floats, scores: Floats
+) -> None:
+    train, labels, test, train_starts, test_starts = splits
+    for split in range(len(train_starts) - 1):
+        start, stop = train_starts[split], train_starts[split + 1]
+        weights, middles = _fit_votes(train[start:stop], labels[start:stop], counts, tables)
+        _vote(weights, middles, test, (test_starts[split], test_starts[split + 1]), sizes, scores)
 
 
 class WeightedVoting(Rule):
@@ -146,52 +184,85 @@ class WeightedVoting(Rule):
 
     def fit(self, train: Floats, labels: Ints, setting: float) -> State:
         """For each class and gene, P and the midpoint."""
-        weights, middles = _fit_votes(train, labels)
+        weights, middles = _fit_votes(train, labels, *_room_for_a_fit(train, labels))
         return {"weights": weights, "middles": middles}
 
     def predict(self, state: State, test: Floats) -> Floats:
         """Test samples x classes."""
-        return _vote(state["weights"], state["middles"], test, all_genes(test))[0, 0]
+        scores = np.empty((1, 1, len(test), len(state["weights"])))
+        _vote(state["weights"], state["middles"], test, (0, len(test)), all_genes(test), scores)
+        return scores[0, 0]
 
-    def __call__(
-        self, train: Floats, labels: Ints, test: Floats, sizes: Ints, tuning: Floats
-    ) -> Floats:
-        """The whole grid from one fit."""
-        return _votes_grid(train, labels, test, sizes)
+    def grid(self, splits: Splits, sizes: Ints, tuning: Floats) -> Floats:
+        """A split's whole grid from one fit. There is nothing to tune."""
+        scores = splits.blank_grid(sizes, tuning[:1])
+        _votes_grid(tuple(splits), sizes, *_room_for_a_fit(splits.train, splits.labels), scores)
+        return scores
 
 
 @njit(cache=True, nogil=True)
+def _add_squares(rows: Floats, by_gene: Floats, start: int, stop: int, distances: Floats) -> None:
+    """Add these genes' part of each row's squared distance from each training sample."""
+    # Memory sets the pace, so each pass over the distances takes five genes.
+    in_fives = stop - (stop - start) % 5
+    for g in range(start, in_fives, 5):
+        v, w, x = by_gene[g], by_gene[g + 1], by_gene[g + 2]
+        y, z = by_gene[g + 3], by_gene[g + 4]
+        for i in range(len(rows)):
+            a, b, c = rows[i, g], rows[i, g + 1], rows[i, g + 2]
+            d, e = rows[i, g + 3], rows[i, g + 4]
+            for k in range(len(v)):
+                total = distances[i, k] + (v[k] - a) ** 2 + (w[k] - b) ** 2 + (x[k] - c) ** 2
+                distances[i, k] = total + (y[k] - d) ** 2 + (z[k] - e) ** 2
+    for g in range(in_fives, stop):
+        for i in range(len(rows)):
+            for k in range(by_gene.shape[1]):
+                distances[i, k] += (by_gene[g, k] - rows[i, g]) ** 2
+
+
+@njit(cache=True, nogil=True)
+def _find_nearest(distances: Floats, kept: Floats, nearest: Ints) -> None:
+    """Fill in the samples of least distance, nearest first; of equals, the earlier."""
+    last = len(nearest) - 1
+    for j in range(len(distances)):
+        distance = distances[j]
+        if j > last and distance >= kept[last]:
+            continue
+        place = j if j < last else last
+        while place > 0 and kept[place - 1] > distance:
+            kept[place], nearest[place] = kept[place - 1], nearest[place - 1]
+            place -= 1
+        kept[place], nearest[place] = distance, j
+
+
+@njit(cache=True, nogil=True, error_model="numpy")
 def _neighbour_shares(
-    train: Floats, labels: Ints, test: Floats, sizes: Ints, neighbours: Floats
-) -> Floats:
-    by_gene = np.ascontiguousarray(train.T)
-    most = min(int(neighbours.max()), len(train))
-    scores = np.zeros((len(sizes), len(neighbours), len(test), labels.max() + 1))
-    distances = np.empty(len(train))
-    nearest = np.empty(most, np.int64)
-    for i in range(len(test)):
-        distances[:] = 0.0
-        start = 0
-        for step, size in enumerate(sizes):
-            for g in range(start, size):
-                row = by_gene[g]
-                value = test[i, g]
-                for j in range(len(train)):
-                    distances[j] += (row[j] - value) ** 2
-            start = size
-            for j in range(len(train)):
-                place = min(j, most - 1)
-                if j >= most and distances[j] >= distances[nearest[place]]:
-                    continue
-                while place > 0 and distances[nearest[place - 1]] > distances[j]:
-                    nearest[place] = nearest[place - 1]
-                    place -= 1
-                nearest[place] = j
-            for option in range(len(neighbours)):
-                k = min(int(neighbours[option]), most)
-                for place in range(k):
-                    scores[step, option, i, labels[nearest[place]]] += (1 + 1e-6 * 0.5**place) / k
-    return scores
+    by_gene: Floats,
+    labels: Ints,
+    test: Floats,
+    first_row: int,
+    sizes: Ints,
+    neighbours: Floats,
+    room: tuple[Floats, Floats, Ints],
+    scores: Floats,
+) -> None:
+    distances, kept, nearest = room
+    for top in range(0, len(test), BAND):
+        band = test[top : top + BAND]
+        for i in range(len(band)):
+            for j in range(len(labels)):
+                distances[i, j] = 0.0
+        for step in range(len(sizes)):
+            _add_squares(band, by_gene, sizes[step - 1] if step else 0, sizes[step], distances)
+            for i in range(len(band)):
+                _find_nearest(distances[i], kept, nearest)
+                row = first_row + top + i
+                for option in range(len(neighbours)):
+                    k = int(min(neighbours[option], len(nearest)))
+                    tie_break = 1e-6
+                    for place in range(k):
+                        scores[step, option, row, labels[nearest[place]]] += (1 + tie_break) / k
+                        tie_break /= 2
 
 
 class NearestNeighbours(Rule):
@@ -209,11 +280,17 @@ class NearestNeighbours(Rule):
         grid = self(state["samples"], state["labels"], test, all_genes(test), state["neighbours"])
         return grid[0, 0]
 
-    def __call__(
-        self, train: Floats, labels: Ints, test: Floats, sizes: Ints, tuning: Floats
-    ) -> Floats:
-        """The whole grid from one running sum of distances."""
-        return _neighbour_shares(train, labels, test, sizes, tuning)
+    def grid(self, splits: Splits, sizes: Ints, tuning: Floats) -> Floats:
+        """A split's whole grid from one running sum of distances."""
+        scores = splits.blank_grid(sizes, tuning)
+        for learning, testing in splits.rows():
+            by_gene = np.ascontiguousarray(splits.train[learning].T)
+            labels = splits.labels[learning]
+            most = min(int(max(tuning)), len(labels))
+            room = np.empty((BAND, len(labels))), np.empty(most), np.empty(most, np.int64)
+            test = splits.test[testing]
+            _neighbour_shares(by_gene, labels, test, testing.start, sizes, tuning, room, scores)
+        return scores
 
 
 nearest_centroid = NearestMean(weighted=False)

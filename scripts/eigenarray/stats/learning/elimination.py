@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from eigenarray.core.arrays import Floats, Ints
-from eigenarray.stats.learning.scaling import standardize
+from eigenarray.core.arrays import Bools, Floats, Ints
+from eigenarray.stats.learning.scaling import learn_scaling, rescale
 from eigenarray.stats.learning.svm import weights_of
 
 # The SVM's C. On many standardized genes this is a hard margin.
@@ -31,15 +31,17 @@ class Eliminator:
     """Ranks genes by `eliminate`, on each training set's own standardized values."""
 
     def __init__(self, x: Floats, *, keep: int) -> None:
-        self._x = np.ascontiguousarray(x)
+        self._x = x
         self._keep = keep
 
-    def top_genes(self, labels: Ints, left_out: np.ndarray) -> Ints:
-        """Splits x genes, best first. `left_out` is splits x samples, true where not training."""
-        genes = np.arange(self._x.shape[1])
+    def top_genes(self, labels: Ints, left_out: Bools, inner: Bools | None = None) -> Ints:
+        """Splits x genes, best first. `left_out` is splits x samples, true where not training.
+
+        Each split starts afresh, whether it is an `inner` one or not.
+        """
         chosen = np.empty((len(left_out), self._keep), np.int64)
         for split, unseen in enumerate(left_out):
-            rows = np.flatnonzero(~unseen)
-            train, _ = standardize(self._x, rows, rows[:0], genes)
-            chosen[split] = eliminate(train, labels[rows])[: self._keep]
+            train = np.ascontiguousarray(self._x[~unseen])
+            rescale(train, *learn_scaling(train))
+            chosen[split] = eliminate(train, labels[~unseen])[: self._keep]
         return chosen

@@ -4,7 +4,7 @@ import numpy as np
 import scipy
 from scipy.special import log_softmax, ndtri
 
-from eigenarray.core.arrays import Floats, Ints
+from eigenarray.core.arrays import Bools, Floats, Ints
 
 
 def wilson_interval(rate: float, trials: int) -> tuple[float, float]:
@@ -22,6 +22,21 @@ def wilson_interval(rate: float, trials: int) -> tuple[float, float]:
 def lead(scores: Floats, label: int) -> Floats:
     """How far one class's score is ahead of the best other; classes run along the last axis."""
     return scores[..., label] - np.delete(scores, label, axis=-1).max(axis=-1)
+
+
+def roc_curve(positive: Bools, scores: Floats, weights: Floats) -> tuple[Floats, Floats]:
+    """The false and the true positive rate, from (0, 0), as the threshold falls past each score.
+
+    A point is left out if the step to it and the step from it are the same.
+    """
+    order = np.argsort(scores, kind="stable")[::-1]
+    last_of_equals = np.append(np.diff(scores[order]) != 0, True)
+    counts = np.cumsum(np.array([~positive, positive])[:, order] * weights[order], axis=1)
+    counts = counts[:, last_of_equals]
+    corners = np.ones(counts.shape[1], bool)
+    corners[1:-1] = np.diff(counts, 2).any(axis=0)
+    false, true = np.pad(counts[:, corners], ((0, 0), (1, 0))) / counts[:, -1:]
+    return false, true
 
 
 def sharpness(validated: Floats, labels: Ints, weights: Floats) -> float:

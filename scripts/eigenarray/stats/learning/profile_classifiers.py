@@ -5,7 +5,7 @@ import numpy as np
 from eigenarray.core.arrays import Floats, Ints, ratio
 from eigenarray.core.state import State
 from eigenarray.stats.learning.classifiers import NearestNeighbours, knn
-from eigenarray.stats.learning.rules import Rule
+from eigenarray.stats.learning.rules import Rule, Splits, all_genes
 
 # Genes are standardized, so this keeps a class's variance above a thousandth of the gene's.
 LEAST_VARIANCE = 1e-3
@@ -50,16 +50,15 @@ class Dqda(Rule):
 class CorrelationNeighbours(NearestNeighbours):
     """kNN on 1 - correlation (Dudoit et al. 2002)."""
 
-    def __call__(
-        self, train: Floats, labels: Ints, test: Floats, sizes: Ints, tuning: Floats
-    ) -> Floats:
+    def grid(self, splits: Splits, sizes: Ints, tuning: Floats) -> Floats:
         """Every k at once, for one number of genes after another."""
-        return np.concatenate(
-            [
-                knn(_unit(train[:, :size]), labels, _unit(test[:, :size]), np.array([size]), tuning)
-                for size in sizes
-            ]
-        )
+        scores = []
+        for size in sizes:
+            train, test = _unit(splits.train[:, :size]), _unit(splits.test[:, :size])
+            scores.append(
+                knn.grid(splits._replace(train=train, test=test), all_genes(test), tuning)
+            )
+        return np.concatenate(scores)
 
 
 class CentroidCorrelation(Rule):

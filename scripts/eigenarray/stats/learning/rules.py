@@ -1,12 +1,41 @@
 """What every classification rule does: fit, then predict."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from itertools import pairwise
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from eigenarray.core.arrays import Floats, Ints
+
+
+class Splits(NamedTuple):
+    """Some training sets end to end, and their test sets. Kernels take the fields in this order."""
+
+    train: Floats
+    labels: Ints
+    test: Floats
+    # The rows at which each split's sets start, and then the number of all rows.
+    train_starts: Ints
+    test_starts: Ints
+
+    @classmethod
+    def single(cls, train: Floats, labels: Ints, test: Floats) -> "Splits":
+        """One training set and one test set."""
+        return cls(train, labels, test, np.array([0, len(train)]), np.array([0, len(test)]))
+
+    def rows(self) -> Iterator[tuple[slice, slice]]:
+        """Each split's part of `train` and of `test`."""
+        for learning, testing in zip(
+            pairwise(self.train_starts.tolist()), pairwise(self.test_starts.tolist()), strict=True
+        ):
+            yield slice(*learning), slice(*testing)
+
+    def blank_grid(self, sizes: Ints, tuning: Floats) -> Floats:
+        """Zeros: numbers of genes x settings x test samples x classes."""
+        return np.zeros((len(sizes), len(tuning), len(self.test), self.labels.max() + 1))
 
 
 class Rule(ABC):
@@ -25,19 +54,26 @@ class Rule(ABC):
     def predict(self, state: dict[str, Any], test: Floats) -> Floats:
         """Test samples x classes, each sample scored by itself."""
 
+    def grid(self, splits: Splits, sizes: Ints, tuning: Floats) -> Floats:
+        """Fit and predict each split: numbers of genes x settings x test samples x classes.
+
+        `sizes` rise strictly. Shuffles do this millions of times, so a rule that can share
+        work overrides it.
+        """
+        scores = splits.blank_grid(sizes, tuning)
+        for learning, testing in splits.rows():
+            labels = splits.labels[learning]
+            for step, size in enumerate(sizes):
+                for option, setting in enumerate(tuning):
+                    state = self.fit(splits.train[learning, :size], labels, float(setting))
+                    scores[step, option, testing] = self.predict(state, splits.test[testing, :size])
+        return scores
+
     def __call__(
         self, train: Floats, labels: Ints, test: Floats, sizes: Ints, tuning: Floats
     ) -> Floats:
-        """Fit and predict on a grid: numbers of genes x settings x test samples x classes.
-
-        Shuffles do this millions of times, so a rule that can share work overrides it.
-        """
-        scores = np.empty((len(sizes), len(tuning), len(test), labels.max() + 1))
-        for step, size in enumerate(sizes):
-            for option, setting in enumerate(tuning):
-                state = self.fit(train[:, :size], labels, float(setting))
-                scores[step, option] = self.predict(state, test[:, :size])
-        return scores
+        """The grid of a single split."""
+        return self.grid(Splits.single(train, labels, test), sizes, tuning)
 
 
 @dataclass(frozen=True)

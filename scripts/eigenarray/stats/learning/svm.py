@@ -9,89 +9,128 @@ import numpy as np
 from eigenarray.core.arrays import Floats, Ints
 from eigenarray.core.state import State
 from eigenarray.stats.compiling import njit
-from eigenarray.stats.learning.rules import Rule
+from eigenarray.stats.learning.rules import Rule, Splits
 
 TOLERANCE = 1e-3
+FAR = 1e300
+# The rows of the solver's work space.
+SLACK, LOW, HIGH, DIAGONAL, RISING, FALLING, GAIN = range(7)
+MAGNITUDE = 2**63 - 1
+# Rows whose products stay in the processor's cache together.
+BAND = 8
 
 
 @njit(cache=True, nogil=True)
-def _solve(gram: Floats, signs: Floats, limits: Floats) -> tuple[Floats, float]:
-    """Signed dual coefficients and the intercept, by sequential minimal optimization.
-
-    Each step mends the pair that Fan, Chen and Lin's (2005) second-order rule picks.
-    """
-    n = len(signs)
-    beta = np.zeros(n)
-    slack = signs.copy()
-    low = np.empty(n)
-    high = np.empty(n)
+def _first_largest(bits: Ints) -> int:
+    """The argmax of some floats, from their bits: only integers get vector instructions."""
+    n = len(bits)
+    most = -MAGNITUDE
     for k in range(n):
-        low[k] = min(signs[k] * limits[k], 0.0)
-        high[k] = max(signs[k] * limits[k], 0.0)
-    top = bottom = 0.0
+        key = bits[k] if bits[k] >= 0 else -(bits[k] & MAGNITUDE)
+        most = key if key > most else most
+    first = n
+    for k in range(n):
+        key = bits[k] if bits[k] >= 0 else -(bits[k] & MAGNITUDE)
+        place = k if key == most else n
+        first = place if place < first else first
+    return first
+
+
+@njit(cache=True, nogil=True, error_model="numpy")
+def _solve(gram: Floats, work: Floats, bits: Ints, beta: Floats) -> float:
+    """Find the signed dual coefficients `beta`, from 0, by sequential minimal optimization.
+
+    Each step mends the pair that Fan, Chen and Lin's (2005) second-order rule picks. Returns the
+    intercept. `bits` is a view of `work`.
+    """
+    n = len(beta)
+    i = j = 0
+    top = step = 0.0
     for _ in range(1000 * n):
-        i, top = 0, -np.inf
         for k in range(n):
-            if beta[k] < high[k] and slack[k] > top:
-                i, top = k, slack[k]
-        j = 0
-        bottom = np.inf
-        gain = step = 0.0
+            slack = work[SLACK, k] - step * (gram[i, k] - gram[j, k])
+            work[SLACK, k] = slack
+            work[RISING, k] = slack if beta[k] < work[HIGH, k] else -FAR
+            work[FALLING, k] = -slack if beta[k] > work[LOW, k] else -FAR
+        i = _first_largest(bits[RISING])
+        top = work[RISING, i]
+        own = gram[i, i]
+        violations = 0
         for k in range(n):
-            if beta[k] > low[k]:
-                bottom = min(bottom, slack[k])
-                gap = top - slack[k]
-                curvature = max(gram[i, i] + gram[k, k] - 2 * gram[i, k], 1e-12)
-                if gap > 0 and gap * gap > gain * curvature:
-                    j = k
-                    gain = gap * gap / curvature
-                    step = gap / curvature
-        if top - bottom < TOLERANCE:
+            gap = top + work[FALLING, k]
+            violations += gap >= TOLERANCE
+            curvature = own + work[DIAGONAL, k] - 2 * gram[i, k]
+            gain = gap * gap / (curvature if curvature > 1e-12 else 1e-12)
+            work[GAIN, k] = gain if gap > 0 else 0.0
+        if not violations:
             break
-        step = min(step, high[i] - beta[i], beta[j] - low[j])
-        beta[i] = high[i] if step == high[i] - beta[i] else beta[i] + step
-        beta[j] = low[j] if step == beta[j] - low[j] else beta[j] - step
-        for k in range(n):
-            slack[k] -= step * (gram[i, k] - gram[j, k])
-    return beta, (top + bottom) / 2
+        j = _first_largest(bits[GAIN])
+        curvature = max(own + gram[j, j] - 2 * gram[i, j], 1e-12)
+        room_above = work[HIGH, i] - beta[i]
+        room_below = beta[j] - work[LOW, j]
+        step = min((top - work[SLACK, j]) / curvature, min(room_above, room_below))
+        beta[i] = work[HIGH, i] if step == room_above else beta[i] + step
+        beta[j] = work[LOW, j] if step == room_below else beta[j] - step
+    return (top - work[FALLING, _first_largest(bits[FALLING])]) / 2
 
 
 @njit(cache=True, nogil=True)
 def _add_products(rows: Floats, by_gene: Floats, start: int, stop: int, products: Floats) -> None:
     """Add these genes' part of each row's dot product with each training sample."""
-    for i in range(len(rows)):
-        into = products[i]
-        for g in range(start, stop):
-            value = rows[i, g]
-            others = by_gene[g]
-            for k in range(len(into)):
-                into[k] += value * others[k]
+    # Memory sets the pace, so each pass over the products takes five genes.
+    in_fives = stop - (stop - start) % 5
+    for top in range(0, len(rows), BAND):
+        band = range(top, top + BAND if top + BAND < len(rows) else len(rows))
+        for g in range(start, in_fives, 5):
+            v, w, x = by_gene[g], by_gene[g + 1], by_gene[g + 2]
+            y, z = by_gene[g + 3], by_gene[g + 4]
+            for i in band:
+                a, b, c = rows[i, g], rows[i, g + 1], rows[i, g + 2]
+                d, e = rows[i, g + 3], rows[i, g + 4]
+                for k in range(len(v)):
+                    total = products[i, k] + a * v[k] + b * w[k] + c * x[k]
+                    products[i, k] = total + d * y[k] + e * z[k]
+        for g in range(in_fives, stop):
+            for i in band:
+                for k in range(by_gene.shape[1]):
+                    products[i, k] += rows[i, g] * by_gene[g, k]
 
 
-@njit(cache=True, nogil=True)
-def _fit_machines(gram: Floats, labels: Ints, cost: float) -> tuple[Floats, Floats]:
+@njit(cache=True, nogil=True, error_model="numpy")
+def _fit_machines(
+    gram: Floats, labels: Ints, cost: float, room: tuple[Floats, Ints, Floats, Floats]
+) -> None:
     """Each class against the rest: classes x samples of dual coefficients, and the intercepts."""
-    n = len(labels)
-    classes = labels.max() + 1
-    duals = np.empty((classes, n))
-    intercepts = np.empty(classes)
-    signs = np.empty(n)
-    limits = np.empty(n)
+    work, bits, duals, intercepts = room
+    classes, n = duals.shape
     for label in range(1 if classes == 2 else 0, classes):
         members = 0
         for k in range(n):
             members += labels[k] == label
         for k in range(n):
-            signs[k] = 1.0 if labels[k] == label else -1.0
-            limits[k] = cost * n / (2 * (members if signs[k] > 0 else n - members))
-        beta, intercepts[label] = _solve(gram, signs, limits)
-        for k in range(n):
-            duals[label, k] = beta[k]
+            member = labels[k] == label
+            work[SLACK, k] = 1.0 if member else -1.0
+            work[LOW, k] = 0.0 if member else -cost * n / (2 * (n - members))
+            work[HIGH, k] = cost * n / (2 * members) if member else 0.0
+            work[DIAGONAL, k] = gram[k, k]
+            duals[label, k] = 0.0
+        intercepts[label] = _solve(gram, work, bits, duals[label])
     if classes == 2:
         intercepts[0] = -intercepts[1]
         for k in range(n):
             duals[0, k] = -duals[1, k]
-    return duals, intercepts
+
+
+def _room_for_a_fit(samples: int, classes: int) -> tuple[Floats, Ints, Floats, Floats]:
+    """The work space and its bits, the dual coefficients and the intercepts."""
+    work = np.empty((GAIN + 1, samples))
+    return work, work.view(np.int64), np.empty((classes, samples)), np.empty(classes)
+
+
+def _machines(gram: Floats, labels: Ints, cost: float) -> tuple[Floats, Floats]:
+    room = _room_for_a_fit(len(labels), labels.max() + 1)
+    _fit_machines(gram, labels, cost, room)
+    return room[2:]
 
 
 @njit(cache=True, nogil=True)
@@ -105,27 +144,34 @@ def _decide(weights: Floats, intercepts: Floats, rows: Floats, scores: Floats) -
             scores[i, label] = decision
 
 
-@njit(cache=True, nogil=True)
-def _grid(train: Floats, labels: Ints, test: Floats, sizes: Ints, costs: Floats) -> Floats:
-    by_gene = np.ascontiguousarray(train.T)
-    scores = np.empty((len(sizes), len(costs), len(test), labels.max() + 1))
-    gram = np.zeros((len(train), len(train)))
-    crossed = np.zeros((len(test), len(train)))
-    start = 0
-    for step, size in enumerate(sizes):
-        _add_products(train, by_gene, start, size, gram)
-        _add_products(test, by_gene, start, size, crossed)
-        start = size
-        for option, cost in enumerate(costs):
-            duals, intercepts = _fit_machines(gram, labels, cost / size)
-            _decide(duals, intercepts, crossed, scores[step, option])
-    return scores
-
-
 def weights_of(train: Floats, labels: Ints, cost: float) -> Floats:
     """Classes x genes: w of each class against the rest, for C = `cost`, on any number of genes."""
-    duals, _ = _fit_machines(train @ train.T, labels, cost)
+    duals, _ = _machines(train @ train.T, labels, cost)
     return duals @ train
+
+
+@njit(cache=True, nogil=True, error_model="numpy")
+def _grid(
+    train: Floats,
+    by_gene: Floats,
+    labels: Ints,
+    test: Floats,
+    first_row: int,
+    sizes: Ints,
+    costs: Floats,
+    products: Floats,
+    room: tuple[Floats, Ints, Floats, Floats],
+    scores: Floats,
+) -> None:
+    duals, intercepts = room[2], room[3]
+    gram, crossed = products[: len(train)], products[len(train) :]
+    for step in range(len(sizes)):
+        start = sizes[step - 1] if step else 0
+        _add_products(train, by_gene, start, sizes[step], gram)
+        _add_products(test, by_gene, start, sizes[step], crossed)
+        for option in range(len(costs)):
+            _fit_machines(gram, labels, costs[option] / sizes[step], room)
+            _decide(duals, intercepts, crossed, scores[step, option][first_row:])
 
 
 class LinearSvm(Rule):
@@ -139,7 +185,7 @@ class LinearSvm(Rule):
         samples, genes = train.shape
         gram = np.zeros((samples, samples))
         _add_products(train, np.ascontiguousarray(train.T), 0, genes, gram)
-        duals, intercepts = _fit_machines(gram, labels, setting / genes)
+        duals, intercepts = _machines(gram, labels, setting / genes)
         return {"weights": duals @ train, "intercepts": intercepts}
 
     def predict(self, state: State, test: Floats) -> Floats:
@@ -148,11 +194,19 @@ class LinearSvm(Rule):
         _decide(state["weights"], state["intercepts"], test, scores)
         return scores
 
-    def __call__(
-        self, train: Floats, labels: Ints, test: Floats, sizes: Ints, tuning: Floats
-    ) -> Floats:
-        """The whole grid from one running sum of dot products."""
-        return _grid(train, labels, test, sizes, tuning)
+    def grid(self, splits: Splits, sizes: Ints, tuning: Floats) -> Floats:
+        """A split's whole grid from one running sum of dot products."""
+        scores = splits.blank_grid(sizes, tuning)
+        for learning, testing in splits.rows():
+            train, labels = splits.train[learning], splits.labels[learning]
+            test = splits.test[testing]
+            by_gene = np.ascontiguousarray(train.T)
+            products = np.zeros((len(train) + len(test), len(train)))
+            room = _room_for_a_fit(len(train), scores.shape[-1])
+            _grid(
+                train, by_gene, labels, test, testing.start, sizes, tuning, products, room, scores
+            )
+        return scores
 
 
 linear_svm = LinearSvm()

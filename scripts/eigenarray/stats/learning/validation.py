@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate, groupby, pairwise
 
 import numpy as np
 
@@ -10,8 +12,11 @@ from eigenarray.stats.learning.elimination import Eliminator
 from eigenarray.stats.learning.performance import sharpness
 from eigenarray.stats.learning.predictor import Predictor
 from eigenarray.stats.learning.ranking import Ranker
-from eigenarray.stats.learning.rules import Classifier
-from eigenarray.stats.learning.scaling import standardize
+from eigenarray.stats.learning.rules import Classifier, Splits
+from eigenarray.stats.learning.scaling import standardized_splits
+
+# Outer folds are scored together while their chosen genes come to no more values than this.
+VALUES_AT_ONCE = 100_000
 
 
 def deal_folds(
@@ -72,8 +77,8 @@ class Fold(Tuned):
     """What was chosen without one fold, and how it scored that fold."""
 
     test: Ints
-    # Each is test samples x classes.
-    scores: list[Floats]
+    # Classifiers x test samples x classes.
+    scores: Floats
 
 
 @dataclass(frozen=True)
@@ -113,26 +118,24 @@ class Procedure:
 
     def hold_out(self, labels: Ints, tests: Bools, generator: np.random.Generator) -> list[Fold]:
         """For each row of `tests`, learn from the other samples and score those."""
-        folds = []
-        for testing, genes in zip(tests, self.ranker.top_genes(labels, tests), strict=True):
-            train = (~testing).nonzero()[0]
-            test = testing.nonzero()[0]
-            tuned = self._tune(labels, train, genes, generator)
-            scores = self._scores(tuned, labels, train, test)
-            folds.append(Fold(**vars(tuned), test=test, scores=scores))
+        tuned = self._tune(labels, tests, generator)
+        most = max(1, VALUES_AT_ONCE // (len(labels) * len(tuned[0].genes)))
+        folds: list[Fold] = []
+        for _, alike in groupby(range(len(tests)), lambda k: (k // most, tuned[k].choices)):
+            own = list(alike)
+            folds += self._folds(labels, tests[own], [tuned[k] for k in own])
         return folds
 
     def fit(self, labels: Ints, generator: np.random.Generator) -> Final:
         """Learn from all labelled samples."""
         count = len(labels)
-        (genes,) = self.ranker.top_genes(labels, np.zeros((1, count), bool))
-        tuned = self._tune(labels, np.arange(count), genes, generator)
+        (tuned,) = self._tune(labels, np.zeros((1, count), bool), generator)
         predictors = [
             Predictor.fit(
                 classifier.name,
                 self.x[:count],
                 labels,
-                genes=genes[: self.sizes[size]],
+                genes=tuned.genes[: self.sizes[size]],
                 setting=float(classifier.tuning[option]),
                 offsets=offsets,
             )
@@ -142,65 +145,80 @@ class Procedure:
         ]
         return Final(**vars(tuned), predictors=predictors)
 
-    def grid_scores(self, labels: Ints, train: Ints, test: Ints, genes: Ints) -> list[Floats]:
-        """For each classifier: numbers of genes x tuning values x test samples x classes."""
-        learning, testing = standardize(self.x, train, test, genes)
-        own = labels[train]
+    def grid_scores(
+        self, labels: Ints, training: Bools, testing: Bools, genes: Ints
+    ) -> list[Floats]:
+        """For each classifier: numbers of genes x tuning values x test samples x classes.
+
+        The last three arguments have a row for each split. Test samples come split by split.
+        """
+        splits = self._splits(labels, training, testing, genes)
+        return [each.rule.grid(splits, self.sizes, each.tuning) for each in self.classifiers]
+
+    @cached_property
+    def _by_gene(self) -> Floats:
+        return np.require(self.x.T, np.float64, ["C_CONTIGUOUS", "WRITEABLE"])
+
+    def _splits(self, labels: Ints, training: Bools, testing: Bools, genes: Ints) -> Splits:
+        return standardized_splits(self._by_gene, labels, training, testing, genes)
+
+    def _folds(self, labels: Ints, tests: Bools, tuned: list[Tuned]) -> list[Fold]:
+        """What the predictors of folds that made the same choices would give, unbuilt."""
+        splits = self._splits(labels, ~tests, tests, np.array([own.genes for own in tuned]))
+        grids = [
+            each.rule.grid(splits, self.sizes[size : size + 1], each.tuning[option : option + 1])
+            for each, (size, option) in zip(self.classifiers, tuned[0].choices, strict=True)
+        ]
+        split, samples = tests.nonzero()
+        offsets = np.array([own.offsets for own in tuned])[split]
+        scores = np.array(grids)[:, 0, 0] + offsets.swapaxes(0, 1)
         return [
-            classifier.rule(learning, own, testing, self.sizes, classifier.tuning)
-            for classifier in self.classifiers
+            Fold(own.genes, own.choices, own.curves, own.offsets, samples[a:b], scores[:, a:b])
+            for own, (a, b) in zip(tuned, pairwise(splits.test_starts.tolist()), strict=True)
         ]
 
-    def _scores(self, tuned: Tuned, labels: Ints, train: Ints, test: Ints) -> list[Floats]:
-        """What the predictors of this training set would give, without building them."""
-        learning, testing = standardize(self.x, train, test, tuned.genes)
-        own = labels[train]
-        scores = []
-        for classifier, (size, option), offsets in zip(
-            self.classifiers, tuned.choices, tuned.offsets, strict=True
-        ):
-            sizes = self.sizes[size : size + 1]
-            tuning = classifier.tuning[option : option + 1]
-            scores.append(classifier.rule(learning, own, testing, sizes, tuning)[0, 0] + offsets)
-        return scores
-
-    def _tune(
-        self, labels: Ints, train: Ints, genes: Ints, generator: np.random.Generator
-    ) -> Tuned:
-        offsets = np.zeros((len(self.classifiers), labels.max() + 1))
+    def _tune(self, labels: Ints, tests: Bools, generator: np.random.Generator) -> list[Tuned]:
+        """What is chosen without each row of `tests`. All genes are ranked in one pass."""
         if not self.scheme.inner_folds:
-            return Tuned(genes, [(0, 0)] * len(self.classifiers), [], offsets)
+            choices = [(0, 0)] * len(self.classifiers)
+            offsets = np.zeros((len(self.classifiers), labels.max() + 1))
+            ranked = self.ranker.top_genes(labels, tests)
+            return [Tuned(genes, choices, [], offsets) for genes in ranked]
+        families = [self._with_inner_folds(labels, test, generator) for test in tests]
+        inner = np.concatenate([np.arange(len(family)) > 0 for family in families])
+        ranked = self.ranker.top_genes(labels, np.concatenate(families), inner)
+        by_family = np.split(ranked, np.flatnonzero(~inner)[1:])
+        return [self._choose(labels, *own) for own in zip(families, by_family, strict=True)]
+
+    def _with_inner_folds(self, labels: Ints, test: Bools, generator: np.random.Generator) -> Bools:
+        """What is left out: the test samples, and then those with each inner fold of the rest."""
+        train = ~test
+        folds = deal_folds(labels[train], self.together[train], self.scheme.inner_folds, generator)
+        left_out = np.tile(test, (folds.max() + 2, 1))
+        left_out[folds + 1, train] = True
+        return left_out
+
+    def _choose(self, labels: Ints, left_out: Bools, ranked: Ints) -> Tuned:
+        """The inner loop, on the splits of `_with_inner_folds` and their genes."""
+        train = ~left_out[0]
+        testing = left_out[1:] & train
+        order = np.argsort(testing.nonzero()[1])
+        grids = self.grid_scores(labels, ~left_out[1:], testing, ranked[1:])
+        # All classifiers' settings side by side, so that their errors take one call.
+        inner = np.concatenate(grids, axis=1)[:, :, order]
         own = labels[train]
         weights = self.weights[train]
-        inner = self._inner_scores(labels, train, generator)
         # Rounded, so that equal errors tie whatever the order of their sums.
-        curves = [
-            balanced_error(scores.argmax(axis=-1) != own, own, weights).round(12)
-            for scores in inner
-        ]
+        errors = balanced_error(inner.argmax(axis=-1) != own, own, weights).round(12)
+        starts = accumulate((grid.shape[1] for grid in grids), initial=0)
+        curves = [errors[:, a:b] for a, b in pairwise(starts)]
         choices = [_least(curve) for curve in curves]
+        offsets = np.zeros((len(grids), inner.shape[-1]))
         if self.costs is not None:
             for index, choice in enumerate(choices):
-                offsets[index] = np.log(self.costs) / sharpness(inner[index][choice], own, weights)
-        return Tuned(genes, choices, curves, offsets)
-
-    def _inner_scores(
-        self, labels: Ints, train: Ints, generator: np.random.Generator
-    ) -> list[Floats]:
-        """`grid_scores` of every training sample, each from a fit without its inner fold."""
-        folds = deal_folds(labels[train], self.together[train], self.scheme.inner_folds, generator)
-        testing = folds == np.unique(folds)[:, None]
-        left_out = np.ones((len(testing), len(labels)), bool)
-        left_out[:, train] = testing
-        found = [
-            np.empty((len(self.sizes), len(classifier.tuning), len(train), labels.max() + 1))
-            for classifier in self.classifiers
-        ]
-        for test, genes in zip(testing, self.ranker.top_genes(labels, left_out), strict=True):
-            grids = self.grid_scores(labels, train[~test], train[test], genes)
-            for scores, grid in zip(found, grids, strict=True):
-                scores[:, :, test] = grid
-        return found
+                scores = grids[index][choice][order]
+                offsets[index] = np.log(self.costs) / sharpness(scores, own, weights)
+        return Tuned(ranked[0], choices, curves, offsets)
 
 
 def _least(curve: Floats) -> tuple[int, int]:

@@ -28,11 +28,10 @@ def _errors(
     testing = folds == np.unique(folds)[:, None]
     unseen = testing if inside else np.zeros_like(testing)
     wrong = np.empty((len(procedure.sizes), len(labels)))
-    for test, genes in zip(testing, procedure.ranker.top_genes(labels, unseen), strict=True):
-        (scores,) = procedure.grid_scores(
-            labels, np.flatnonzero(~test), np.flatnonzero(test), genes
-        )
-        wrong[:, test] = scores[:, 0].argmax(axis=-1) != labels[test]
+    genes = procedure.ranker.top_genes(labels, unseen)
+    (scores,) = procedure.grid_scores(labels, ~testing, testing, genes)
+    _, tested = testing.nonzero()
+    wrong[:, tested] = scores[:, 0].argmax(axis=-1) != labels[tested]
     return balanced_error(wrong, labels, procedure.weights)
 
 

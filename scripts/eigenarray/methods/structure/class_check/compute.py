@@ -22,7 +22,7 @@ CALLED_FROM = 0.3
 
 def _strengths(values: Floats, labels: Ints, genes: int) -> Floats:
     """Leave-one-out prediction strength for each sample's own class; negative if outvoted."""
-    x = np.ascontiguousarray(values.T)
+    x = values.T
     count = len(labels)
     keep = min(genes, len(values))
     voting = Classifier("weighted_voting", weighted_voting, np.zeros(1))
