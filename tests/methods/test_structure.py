@@ -10,7 +10,7 @@ from sklearn.metrics import adjusted_rand_score
 
 from eigenarray.stats.nulls.shuffling import rotated
 from eigenarray.stats.structure import projections
-from eigenarray.stats.structure.consensus import silhouettes
+from eigenarray.stats.structure.agreement import silhouettes
 from eigenarray.stats.structure.distances import Profiles
 from eigenarray.stats.structure.medoids import k_medoids
 from eigenarray.stats.structure.seriation import anti_robinson_events, ellipse, ellipse_order

@@ -7,21 +7,10 @@ from scipy.spatial.distance import pdist, squareform
 
 from eigenarray.core.arrays import Floats, Ints, ratio
 from eigenarray.stats.nulls.shuffling import rotated
+from eigenarray.stats.structure.agreement import silhouettes
 from eigenarray.stats.structure.medoids import k_medoids
 
 SUBSAMPLE = 0.8
-
-
-def silhouettes(distances: Floats, clusters: Ints) -> Floats:
-    """(b - a) / max(a, b) for each row, and 0 for a row alone in its cluster (Rousseeuw 1987)."""
-    member = clusters[:, None] == np.unique(clusters)
-    sums = distances @ member
-    sizes = member.sum(axis=0)
-    if len(sizes) == 1:
-        return np.zeros(len(clusters))
-    within = ratio(sums[member], member @ sizes - 1)
-    nearest = np.where(member, np.inf, sums / sizes).min(axis=1)
-    return np.nan_to_num(ratio(nearest - within, np.maximum(within, nearest)))
 
 
 def consensus(

@@ -4,7 +4,7 @@ from typing import get_args
 
 import numpy as np
 
-from eigenarray.core.arrays import Floats, Ints, centred, ratio
+from eigenarray.core.arrays import Floats, Ints, centred, chunks, ratio
 from eigenarray.core.settings import Distance
 from eigenarray.stats.compiling import njit
 
@@ -12,6 +12,8 @@ PEARSON, UNCENTRED, SPEARMAN, EUCLIDEAN = range(4)
 
 # Two shared values always correlate perfectly, so they say nothing.
 FEWEST_SHARED = 3
+# Rows of a matrix of distances that are finished while they are in the processor's cache.
+BAND = 128
 
 
 @njit(cache=True, nogil=True, error_model="numpy", fastmath={"reassoc", "contract"})
@@ -96,19 +98,32 @@ class Profiles:
         return _from_row(self.values, self._orders, row, others, self._kind)
 
     def matrix(self) -> Floats:
-        """The distances between all rows. Correlations with no gaps take one matrix product."""
+        """The distances between all rows. Correlations with no gaps come from matrix products."""
         count = len(self.values)
-        if self._kind in (PEARSON, UNCENTRED) and not np.isnan(self.values).any():
-            rows = centred(self.values) if self._kind == PEARSON else self.values
-            directions = ratio(rows, np.linalg.norm(rows, axis=1, keepdims=True))
-            distances = np.maximum(1 - directions @ directions.T, 0.0)
-        else:
-            distances = np.zeros((count, count))
-            for row in range(1, count):
-                distances[row, :row] = self.from_row(row, np.arange(row))
-            distances += distances.T
-        np.fill_diagonal(distances, 0.0)
+        distances = np.empty((count, count))
+        directions = self._directions()
+        for band in chunks(count, BAND):
+            below = distances[band, : band.stop]
+            if directions is None:
+                for row in range(band.start, band.stop):
+                    distances[row, :row] = self.from_row(row, np.arange(row))
+            else:
+                np.matmul(directions[band], directions[: band.stop].T, out=below)
+                np.maximum(np.subtract(1.0, below, out=below), 0.0, out=below)
+            corner = np.tril(distances[band, band], -1)
+            distances[band, band] = corner + corner.T
+            for earlier in chunks(band.start, BAND):
+                distances[earlier, band] = distances[band, earlier].T
         return distances
+
+    def _directions(self) -> Floats | None:
+        """Rows whose dot products are their correlations, if there are such."""
+        if self._kind not in (PEARSON, UNCENTRED) or np.isnan(self.values).any():
+            return None
+        rows = self.values
+        if self._kind == PEARSON:
+            rows = centred(rows)
+        return ratio(rows, np.linalg.norm(rows, axis=1, keepdims=True))
 
 
 def gapless_distances(values: Floats, distance: Distance) -> Floats:

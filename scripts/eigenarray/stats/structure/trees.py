@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.cluster import hierarchy
-from scipy.spatial.distance import squareform
+import scipy
 
 from eigenarray.core.arrays import Floats, Ints, ratio
 from eigenarray.core.settings import Distance, Linkage
+from eigenarray.stats.structure.average_linkage import average_linkage
 from eigenarray.stats.structure.distances import Profiles
 
 
@@ -118,19 +118,30 @@ class Clustering:
     unknown_pairs: int
 
 
+def _fill_unknown(distances: Floats) -> tuple[float, int]:
+    """Put the mean distance in place of each NaN. Returns it, and the number of such pairs."""
+    pairs = len(distances) * (len(distances) - 1)
+    if not np.isnan(total := distances.sum()):
+        return float(total / max(pairs, 1)), 0
+    unknown = np.isnan(distances)
+    known = pairs - int(unknown.sum())
+    typical = float(distances.sum(where=~unknown) / known) if known else 1.0
+    distances[unknown] = typical
+    return typical, (pairs - known) // 2
+
+
 def agglomerate(values: Floats, distance: Distance, linkage: Linkage) -> Clustering:
     """Cluster the rows. Ward needs Euclidean geometry, so there 1 - r becomes sqrt(2 (1 - r))."""
     profiles = Profiles(values, distance)
     distances = profiles.matrix()
-    unknown = np.isnan(distances)
-    known_pairs = unknown.size - unknown.sum() - len(values)
-    typical = float(distances.sum(where=~unknown) / known_pairs) if known_pairs else 1.0
-    distances[unknown] = typical
+    typical, unknown_pairs = _fill_unknown(distances)
     if linkage == "centroid":
         merges = _eisen_merges(profiles, distances, typical)
+    elif linkage == "average":
+        merges = average_linkage(distances)
     else:
-        condensed = squareform(distances, checks=False)
+        condensed = scipy.spatial.distance.squareform(distances, checks=False)
         if linkage == "ward" and distance != "euclidean":
             condensed = np.sqrt(2 * condensed)
-        merges = hierarchy.linkage(condensed, linkage)
-    return Clustering(Tree(merges), distances, int(unknown.sum()) // 2)
+        merges = scipy.cluster.hierarchy.linkage(condensed, linkage)
+    return Clustering(Tree(merges), distances, unknown_pairs)

@@ -8,12 +8,11 @@ from eigenarray.core.arrays import Floats, centred
 from eigenarray.core.results import Findings
 from eigenarray.design.independent import Independent, independent
 from eigenarray.methods.structure.consensus.spec import Spec
-from eigenarray.stats.structure.agreement import labelled_agreement
+from eigenarray.stats.structure.agreement import labelled_agreement, silhouettes
 from eigenarray.stats.structure.consensus import (
     consensus,
     direction_distances,
     silhouette_test,
-    silhouettes,
 )
 from eigenarray.stats.structure.medoids import k_medoids
 
