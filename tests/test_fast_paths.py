@@ -2,6 +2,8 @@
 
 import ast
 import decimal
+from itertools import islice
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -11,6 +13,9 @@ from hypothesis import strategies as st
 
 from eigenarray.core import arrays, tables
 from eigenarray.core.cells import NotANumber, to_numbers
+from eigenarray.core.errors import InputError
+from eigenarray.io.formats.files import TextFile
+from eigenarray.io.formats.grid import Body
 from eigenarray.pipeline import fingerprint
 from eigenarray.report.explorers import cells_of
 from helpers import ROOT
@@ -49,6 +54,29 @@ def test_a_pages_numbers_are_rounded_as_decimals_would_be(rng, name, rounding):
     context = decimal.Context(prec=5, rounding=rounding)
     expected = [float(context.create_decimal(str(value))) for value in values]
     assert cells_of(pd.Series([*values, np.nan, np.inf], name=name)) == [*expected, None, None]
+
+
+LINES = st.one_of(
+    st.lists(st.sampled_from(["1", "2.5", "", " ", "g", "#", '"3"', "é"]), min_size=3, max_size=3),
+    st.sampled_from([["g", "1", "2"], ["g", "1", "2\r"], ["g\rh", "1", "2"], ["#"], [""], ["g"]]),
+)
+
+
+@QUICK
+@given(st.lists(LINES, max_size=3))
+def test_a_long_table_splits_at_once_as_it_does_row_by_row(lines):
+    text = "".join("\t".join(cells) + "\n" for cells in [["title"], ["g", "1", "2"], *lines])
+    file = TextFile(Path("table"), text, "\t")
+
+    def columns(to_end):
+        body = Body(file, ["id", "a", "b"], islice(file.rows(), 1, None), to_end=to_end)
+        try:
+            words, numbers = body.columns([0], [2, 1])
+        except InputError as error:
+            return str(error)
+        return words["id"].tolist(), numbers.astype(str).tolist()
+
+    assert columns(True) == columns(False)
 
 
 def test_a_table_is_written_as_pandas_would(rng, tmp_path, monkeypatch):

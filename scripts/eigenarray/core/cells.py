@@ -44,6 +44,9 @@ def decimal_mark(cells: Iterable[str], separator: str) -> str:
     That is when it is always followed by three digits and stands among whole numbers, and
     either those reach the hundreds or the mark is not the separator's usual partner.
     """
+    cells = list(cells)
+    if not re.search("[.,]", "".join(cells)):
+        return "."
     numeric = list(filter(NUMBER.fullmatch, map(str.strip, cells)))
     marked = {mark: [cell for cell in numeric if mark in cell] for mark in ".,"}
     mark = max(marked, key=lambda each: len(marked[each]))

@@ -26,7 +26,7 @@ def _features(file: TextFile) -> tuple[Body, str]:
             statistics = dict(zip(header, next(rows, row).cells, strict=False))
             stated = statistics.get("TotalNumFeatures", "").strip()
         elif header[:1] == ["FEATURES"]:
-            return Body(tab_separated(file), header, rows), stated
+            return Body(tab_separated(file), header, rows, to_end=True), stated
     raise InputError(f"{file.path} ends before its table of features. Copy it again.")
 
 

@@ -5,6 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import chain, islice
 from pathlib import Path
 
@@ -19,6 +20,7 @@ from eigenarray.core.settings import Scale
 from eigenarray.core.tables import from_text
 from eigenarray.io.formats.files import TableFile, TextFile
 from eigenarray.io.formats.limits import refuse_size
+from eigenarray.io.formats.regular import regular_columns
 from eigenarray.io.formats.rows import Row
 from eigenarray.io.spec import DatasetSettings
 
@@ -129,20 +131,38 @@ class _MatrixRows:
 
 
 class Body:
-    """The rows under a header, each with exactly as many cells as it has. It can be read once."""
+    """The rows under a header, each with exactly as many cells as it has. It can be read once.
+
+    `to_end` says that the rows are the file's own, from one line to its end.
+    """
 
     def __init__(
-        self, file: TableFile, header: list[str], rows: Iterable[Row], *, short_header: bool = False
+        self,
+        file: TableFile,
+        header: list[str],
+        rows: Iterable[Row],
+        *,
+        short_header: bool = False,
+        to_end: bool = False,
     ) -> None:
+        self._file = file
+        self._to_end = to_end
+        self._lines: list[int] = []
         self.path = file.path
         self.separator = file.separator
         self.missing = file.missing
         self.header = header
         self.short_header = short_header
         self._rows = map(self._fitted, not_comments(rows))
-        self.head = list(islice(self._rows, max(CELLS_SAMPLED // max(len(header), 1), 20)))
-        if not self.head:
+        self._sampled = max(CELLS_SAMPLED // max(len(header), 1), 20)
+        if (first := next(self._rows, None)) is None:
             raise InputError(f"{self.path} has a header and no rows under it.")
+        self.first = first
+
+    @cached_property
+    def head(self) -> list[Row]:
+        """The first rows, by which the columns are judged."""
+        return [self.first, *islice(self._rows, self._sampled - 1)]
 
     def __iter__(self) -> Iterator[Row]:
         return chain(self.head, self._rows)
@@ -176,9 +196,9 @@ class Body:
         rows = [[clean(cell) for cell in row.cells] for row in self]
         return pd.DataFrame(rows, columns=self.header, dtype=str)
 
-    def _mark(self, columns: Sequence[int]) -> str:
+    def _mark(self, columns: Iterable[list[str]]) -> str:
         try:
-            return decimal_mark(chain.from_iterable(map(self.cells, columns)), self.separator)
+            return decimal_mark(chain.from_iterable(columns), self.separator)
         except ValueError as error:
             raise InputError(
                 f"{self.path}: '{error}' could have a decimal mark or a thousands separator. "
@@ -204,23 +224,35 @@ class Body:
             raise InputError(f"{self.path} lacks the column {listing(absent)}.")
         return [self.header.index(name) for name in headings]
 
-    def columns(self, words: Sequence[int], numbers: Sequence[int]) -> tuple[pd.DataFrame, Floats]:
-        """These columns as text, and these as numbers: for a long table of known layout."""
-        mark = self._mark(numbers)
-        lines = []
-        cells: dict[int, list[str]] = {column: [] for column in (*words, *numbers)}
+    def _columns(self, wanted: Sequence[int]) -> dict[int, list[str]]:
+        if self._to_end:
+            cells = regular_columns(self._file, self.first.line, len(self.header), wanted)
+            if cells is not None:
+                return cells
+        cells = {column: [] for column in wanted}
         for row in self:
-            lines.append(row.line)
+            self._lines.append(row.line)
             for column, own in cells.items():
                 own.append(row.cells[column])
+        return cells
+
+    def _line_of(self, place: int) -> int:
+        """Of the row at this place. The rows are still unread if `_columns` took them at once."""
+        return self._lines[place] if self._lines else next(islice(self, place, None)).line
+
+    def columns(self, words: Sequence[int], numbers: Sequence[int]) -> tuple[pd.DataFrame, Floats]:
+        """These columns as text, and these as numbers: for a long table of known layout."""
+        cells = self._columns([*words, *numbers])
+        mark = self._mark(cells[column][: self._sampled] for column in numbers)
         text = pd.DataFrame({self.header[c]: list(map(clean, cells[c])) for c in words}, dtype=str)
-        values = np.empty((len(lines), len(numbers)))
+        values = np.empty((len(text), len(numbers)))
         for place, column in enumerate(numbers):
             try:
                 values[:, place] = to_numbers(cells[column], mark)
             except NotANumber as error:
                 raise InputError(
-                    f"{self.path}, line {lines[error.place]}, column '{self.header[column]}': "
+                    f"{self.path}, line {self._line_of(error.place)}, "
+                    f"column '{self.header[column]}': "
                     f"'{cells[column][error.place][:40]}' is not a number. Is the file damaged?"
                 ) from None
         return text, values
@@ -243,7 +275,7 @@ class Body:
         """Arguments are places in the header. A row of labels becomes sample annotation."""
         if not values:
             raise InputError(f"{self.path} has no column of numbers. Is it the expression matrix?")
-        read = _MatrixRows(ids, annotation, values, self._mark(values))
+        read = _MatrixRows(ids, annotation, values, self._mark(map(self.cells, values)))
         rows = filter(read.is_of_the_table, self)
         while batch := list(islice(rows, CELLS_AT_ONCE // len(values) + 1)):
             try:
@@ -267,7 +299,8 @@ def headless_body(file: TableFile) -> Body:
     """A tab-separated table that has no header. Its columns are named by their numbers."""
     file = tab_separated(file)
     width = len(next(not_blank(file.rows()), Row(0, [])).cells)
-    return Body(file, [f"column {place + 1}" for place in range(width)], file.rows())
+    header = [f"column {place + 1}" for place in range(width)]
+    return Body(file, header, file.rows(), to_end=True)
 
 
 def find_body(file: TableFile) -> Body:
@@ -297,4 +330,4 @@ def find_body(file: TableFile) -> Body:
         return Body(file, ["", *header], chain(below, rows), short_header=True)
     if len(header) < used <= len(head[start].cells):
         header += [""] * (used - len(header))
-    return Body(file, header, chain(below, rows))
+    return Body(file, header, chain(below, rows), to_end=True)

@@ -18,7 +18,7 @@ def read_counts(file: TextFile) -> Matrix:
     body = headless_body(file)
     last = len(body.header) - 1
     words, counts = body.columns(range(last), [last])
-    genes = words.iloc[:, 1:].set_axis(list(words.iloc[:, 0]))
+    genes = words.iloc[:, 1:].set_axis(words.iloc[:, 0].tolist())
     return Matrix(counts, genes, pd.DataFrame(index=[""]), "counts")
 
 

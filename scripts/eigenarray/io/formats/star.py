@@ -22,11 +22,11 @@ FORWARD_SHARES = {"unstranded": (0.4, 0.6), "forward": (0.8, 1.0), "reverse": (0
 def read_counts(file: TextFile) -> Matrix:
     """The unstranded counts, with the forward and the reverse ones as layers."""
     body = headless_body(file)
-    if len(body.header) != 4 or body.head[0].cells[0] != "N_unmapped":
+    if len(body.header) != 4 or body.first.cells[0] != "N_unmapped":
         raise InputError(f"{file.path} does not start as STAR's counts do, with N_unmapped.")
     words, counts = body.columns([0], [1, 2, 3])
     layers = {"forward": counts[:, [1]], "reverse": counts[:, [2]]}
-    genes = pd.DataFrame(index=list(words.iloc[:, 0]))
+    genes = pd.DataFrame(index=words.iloc[:, 0].tolist())
     return Matrix(counts[:, [0]], genes, pd.DataFrame(index=[""]), "counts", layers)
 
 
