@@ -5,14 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from eigenarray.core.arrays import Bools, Floats, Ints, chunks, complete, mean, ratio
+from eigenarray.core.arrays import Bools, Floats, Ints, chunks, complete, mean
 from eigenarray.core.dataset import Dataset
 from eigenarray.core.state import State
 from eigenarray.preparation import spec
+from eigenarray.stats.structure.donors import fill_from_nearest
 
 GENES_AT_ONCE = 256
-# Enough donors are nearly always among this many times as many genes.
-SHORTLIST = 20
 
 
 def learn_neighbours(training: Dataset, _: spec.ImputeKnn) -> State:
@@ -30,31 +29,25 @@ def _tiles(seen: Bools) -> Iterator[Ints]:
         yield from (genes[part] for part in chunks(len(genes), GENES_AT_ONCE))
 
 
-def _distances(profiles: Floats, donors: Bools, wanted: Bools) -> Iterator[tuple[int, Floats]]:
-    """Each wanted gene, with its distance to each donor: NaN if they share no training sample."""
+def _differences(
+    profiles: Floats, donors: Bools, wanted: Bools
+) -> Iterator[tuple[Ints, Floats, Floats]]:
+    """A tile of genes; and to each donor, their sums of squared differences and how many those
+    are. The arrays are used again for the next tile."""
     seen = ~np.isnan(profiles)
     filled = np.nan_to_num(profiles)
     theirs = filled[donors]
     their_seen = seen[donors].astype(float)
-    their_squares = np.square(theirs)
+    their_terms = np.hstack([their_seen, np.square(theirs), theirs])
+    sums, shared = np.empty((2, GENES_AT_ONCE, len(theirs)))
     for genes in _tiles(seen):
-        if not wanted[genes].any():
-            continue
-        own = filled[genes]
-        own_seen = seen[genes].astype(float)
-        squares = np.square(own) @ their_seen.T + own_seen @ their_squares.T
-        distances = ratio(squares - 2 * own @ theirs.T, own_seen @ their_seen.T)
-        for gene, distance in zip(genes, distances, strict=True):
-            if wanted[gene]:
-                yield gene, distance
-
-
-def _nearest(distance: Floats, count: int) -> Ints:
-    """Up to this many places that have a distance, nearest first; of equals, the earlier."""
-    # NaN sorts last, so such a cut means that there are no more than are wanted.
-    cut = np.partition(distance, count)[count] if count < len(distance) else np.nan
-    within = np.flatnonzero(~np.isnan(distance) if np.isnan(cut) else distance <= cut)
-    return within[np.argsort(distance[within], kind="stable")[:count]]
+        if wanted[genes].any():
+            own = filled[genes]
+            own_seen = seen[genes].astype(float)
+            own_terms = np.hstack([np.square(own), own_seen, -2 * own])
+            np.matmul(own_terms, their_terms.T, out=sums[: len(genes)])
+            np.matmul(own_seen, their_seen.T, out=shared[: len(genes)])
+            yield genes, sums, shared
 
 
 def impute_knn(data: Dataset, step: spec.ImputeKnn, profiles: Floats, means: Floats) -> Dataset:
@@ -64,15 +57,8 @@ def impute_knn(data: Dataset, step: spec.ImputeKnn, profiles: Floats, means: Flo
     The same as scikit-learn's KNNImputer on genes, which cannot hold samples out.
     """
     values = data.values.copy()
-    donors = data.kept
-    offers = np.ascontiguousarray(~np.isnan(donors.T))
-    gapped = ~complete(values)
-    for gene, distance in _distances(profiles, ~data.set_aside, gapped):
-        close = _nearest(distance, SHORTLIST * step.neighbours)
-        for sample in np.flatnonzero(np.isnan(values[gene])):
-            nearest = close[offers[sample, close]]
-            if len(nearest) < step.neighbours:
-                nearest = _nearest(np.where(offers[sample], distance, np.nan), step.neighbours)
-            found = donors[nearest[: step.neighbours], sample]
-            values[gene, sample] = found.mean() if len(found) else means[gene]
-    return replace(data, values=values)
+    by_sample = np.ascontiguousarray(data.kept.T)
+    for genes, sums, shared in _differences(profiles, ~data.set_aside, ~complete(values)):
+        fill_from_nearest(values, genes, sums, shared, by_sample, step.neighbours)
+    # With no donor, a gap gets the gene's own mean.
+    return replace(data, values=np.where(np.isnan(values), means[:, None], values))
