@@ -7,7 +7,7 @@ ifneq ($(wildcard ../shared/data),)
 export EIGENARRAY_MIRROR ?= $(abspath ../shared/data)
 endif
 
-.PHONY: examples papers test test-full lint docs format bench bench-peers bench-first-look bench-scale bench-cohort calibration survival-rates
+.PHONY: examples papers test test-full lint docs format bench bench-peers bench-first-look bench-first-release bench-growth bench-scale bench-cohort calibration survival-rates
 
 examples papers: .venv/.run
 	@$(BIN)/eigenarray $@ $(RUN_OPTIONS)
@@ -20,7 +20,13 @@ test-full: .venv/.dev
 
 FIRST_LOOK ?= $(wildcard ../shared/reference/first_look.R)
 
-bench: bench-peers bench-scale $(if $(FIRST_LOOK),bench-first-look)
+bench: bench-peers $(if $(FIRST_LOOK),bench-first-look) bench-first-release bench-growth bench-scale
+
+bench-first-release: .venv/.dev
+	$(MEASURE) benchmarks/first_release.py
+
+bench-growth: .venv/.dev
+	$(MEASURE) benchmarks/growth.py
 
 bench-first-look: .venv/.dev
 	$(MEASURE) benchmarks/first_look.py $(FIRST_LOOK)
