@@ -1,11 +1,12 @@
 """A linear model with its tested terms apart from the rest. Blocks are taken out by centring."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from eigenarray.core.arrays import Floats, Ints
-from eigenarray.design.blocks import centred_within
+from eigenarray.design.model import Model
 
 ALIASED = 1e-7
 
@@ -16,7 +17,7 @@ class Basis:
 
     columns: Floats
     tested: int
-    # The norm of the last tested term after everything before it is taken out.
+    # Of a single tested term: its norm once the blocks and covariates are taken out.
     length: float
 
 
@@ -28,27 +29,30 @@ class LinearModel:
     covariates: Floats
     blocks: Ints | None
 
-    def centre(self, rows: Floats) -> Floats:
-        """Take each block's mean out of each row."""
-        if self.blocks is None:
-            return rows
-        return centred_within(rows, self.blocks)
+    def _of_one_variance(self, matrix: Floats) -> Model:
+        return Model(matrix, np.zeros(len(matrix), np.int64), self.blocks)
+
+    @cached_property
+    def null(self) -> Model:
+        """The blocks and covariates alone."""
+        return self._of_one_variance(self.covariates)
+
+    @cached_property
+    def whole(self) -> Model:
+        """With the tested terms too."""
+        return self._of_one_variance(np.hstack([self.covariates, self.tested]))
 
     def basis(self) -> Basis:
-        """Gram-Schmidt, dropping a term that earlier ones explain."""
-        terms = np.vstack([self.covariates.T, self.tested.T])
-        kept = np.empty((0, terms.shape[1]))
-        tested = 0
-        length = np.nan
-        for index, term in enumerate(self.centre(terms)):
-            rest = term - (kept @ term) @ kept
-            norm = float(np.linalg.norm(rest))
-            if norm > max(ALIASED * np.linalg.norm(term), 1e-12 * np.linalg.norm(terms[index])):
-                kept = np.vstack([kept, rest / norm])
-                if index >= self.covariates.shape[1]:
-                    tested += 1
-                    length = norm
-        return Basis(kept.T, tested, length)
+        """The null model's basis, and what the whole model adds. A single term keeps its sign."""
+        null = self.null.basis
+        whole = self.whole.basis
+        tested = max(whole.shape[1] - null.shape[1], 0)
+        added = whole @ np.linalg.svd(null.T @ whole)[2][whole.shape[1] - tested :].T
+        if tested != 1:
+            return Basis(np.hstack([null, added]), tested, np.nan)
+        overlaps = added[:, 0] @ self.tested
+        first = overlaps[np.argmax(np.abs(overlaps) > ALIASED * np.abs(overlaps).max())]
+        return Basis(np.hstack([null, added * np.sign(first)]), 1, float(abs(first)))
 
 
 def pivot_columns(rows: Floats) -> list[int]:

@@ -6,7 +6,6 @@ import numpy as np
 
 from eigenarray.core.arrays import Floats, ratio
 from eigenarray.design.linear import LinearModel
-from eigenarray.design.model import Model
 from eigenarray.stats.models.least_squares import batches
 
 
@@ -22,14 +21,10 @@ class Fit:
     tested_df: Floats
 
 
-def _of_one_variance(matrix: Floats, model: LinearModel) -> Model:
-    return Model(matrix, np.zeros(len(matrix), np.int64), model.blocks)
-
-
 def null_residuals(values: Floats, model: LinearModel) -> Floats:
     """What is left of each value once blocks and covariates are taken out."""
     residuals = np.empty(values.shape)
-    for batch in batches(values, _of_one_variance(model.covariates, model)):
+    for batch in batches(values, model.null):
         residuals[batch.genes] = np.where(batch.weights > 0, batch.residuals, np.nan)
     return residuals
 
@@ -39,13 +34,11 @@ def fit(values: Floats, model: LinearModel) -> Fit:
 
     With x and y a tested term's and a gene's residuals on the other terms, the effect is x'y / x'x.
     """
-    without = _of_one_variance(model.covariates, model)
-    whole = _of_one_variance(np.hstack([model.covariates, model.tested]), model)
     fields = np.full((6, len(values)), np.nan)
     found = Fit(*fields)
-    for full in batches(values, whole):
+    for full in batches(values, model.whole):
         genes = full.genes
-        null = replace(full, model=without)
+        null = replace(full, model=model.null)
         df = full.freedom.sum(axis=1).round()
         tested_df = null.freedom.sum(axis=1).round() - df
         explained = np.square(null.residuals - full.residuals).sum(axis=1)
