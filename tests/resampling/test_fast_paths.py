@@ -50,6 +50,44 @@ def test_one_sample_t_under_flips(rng):
     assert_allclose(score(values, fast.one_sample_t, flips), expected, atol=1e-10)
 
 
+@pytest.mark.parametrize("gaps", [0, 0.001, 0.1])
+def test_welch_t_over_several_words_of_samples_and_any_scale(rng, gaps):
+    labels = Relabellings(np.repeat([0, 1], [130, 170]), most=3, seed=0).all()
+    values = with_gaps(rng.normal(size=(40, 300)), gaps, rng)
+    expected = [
+        stats.ttest_ind(
+            values[:, own == 1], values[:, own == 0], axis=1, equal_var=False, nan_policy="omit"
+        ).statistic
+        for own in labels
+    ]
+    scales = np.geomspace(1e-60, 1e60, 40)[:, None]
+    assert_allclose(score(values * scales, fast.welch_t, labels), expected, atol=1e-12)
+
+
+@pytest.mark.parametrize("statistic", [fast.welch_t, fast.one_way_f])
+def test_a_gene_has_the_same_bits_whatever_gaps_its_neighbours_have(rng, statistic):
+    labels = np.arange(12) % (2 if statistic is fast.welch_t else 3)
+    values = rng.normal(size=(9, 12))
+    values[4:, 0] = np.nan
+    alone = [score(gene[None], statistic, labels)[0] for gene in values]
+    assert_array_equal(score(values, statistic, labels), alone)
+    assert_array_equal(score(values[:5], statistic, labels), alone[:5])
+
+
+@pytest.mark.parametrize("gaps", [0, 0.3])
+def test_one_way_f(rng, gaps):
+    labels = Relabellings(np.repeat(np.arange(4), [2, 3, 4, 6]), most=5, seed=0).all()
+    values = with_gaps(rng.normal(50, 1, (40, 15)), gaps, rng)
+
+    def slow(gene, own):
+        groups = (gene[(own == group) & ~np.isnan(gene)] for group in range(4))
+        return stats.f_oneway(*filter(len, groups)).statistic
+
+    expected = [[slow(gene, own) for gene in values] for own in labels]
+    assert_allclose(score(values, fast.one_way_f, labels), expected, rtol=1e-8)
+    assert np.isnan(score(np.full((1, 15), 0.1), fast.one_way_f, labels)).all()
+
+
 def slow_freedman_lane(row, tested, covariates, blocks, moved):
     seen = ~np.isnan(row)
 

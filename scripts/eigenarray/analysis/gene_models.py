@@ -32,6 +32,8 @@ from eigenarray.stats.models.variances import (
 
 # Replicates that correlate this much add under 5% to what the first of them says.
 LIKE_COPIES = 0.95
+# Few enough that their copy stays in the cache.
+GENES_AT_ONCE = 512
 COPIES_NOTE = "The replicates proved so alike that they were averaged instead."
 
 
@@ -114,7 +116,8 @@ def testable(data: Dataset, experiment: Experiment) -> Dataset:
     data = experiment.own_samples(data)
     if data.scale == "counts":
         raise InputError("Raw counts cannot be tested. Add the steps filter_counts and log_cpm.")
-    varies = arrays.varies(experiment.units.average(data.values))
+    parts = (data.values[part] for part in arrays.chunks(len(data.values), GENES_AT_ONCE))
+    varies = np.concatenate([arrays.varies(experiment.units.average(part)) for part in parts])
     if varies.all():
         return data
     return replace(data, values=np.where(varies[:, None], data.values, np.nan))

@@ -135,6 +135,8 @@ class Batch:
         rows = self.model.on_basis(contrast)
         scaled, hidden = self._directions
         estimators = rows @ scaled @ self.basis
+        if not hidden.any():
+            return estimators
         lost = rows @ hidden
         sizes, vectors = np.linalg.eigh(lost @ lost.mT)
         kept = vectors * (sizes < 1e-12 * np.square(rows).sum())[:, None]

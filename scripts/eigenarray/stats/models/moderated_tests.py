@@ -44,6 +44,11 @@ class _Mixture:
 
     def half_width(self) -> Floats:
         """Of the interval, by Newton's method from the mean of the classes' own."""
+        if len(self.shares) == 1:
+            distinct, places = np.unique(self.df[0], return_inverse=True)
+            return np.asarray(
+                self.scale[0] * special.stdtrit(distinct, (1 + CONFIDENCE) / 2)[places]
+            )
         size = (self.shares * self.scale * np.interp(1 / self.df, *_quantiles())).sum(axis=0)
         for _ in range(2):
             step = (self.beyond(size) - (1 - CONFIDENCE) / 2) / self._density(size)
@@ -96,13 +101,20 @@ class _Tester:
         ).mT @ estimators
         rank = np.broadcast_to(present.sum(axis=1), batch.genes.shape)
         effects = batch.effects(estimators)
+        if isinstance(self.variances, PooledVariances):
+            variance = self.variances.variance[batch.genes]
+            f = ratio(np.square(effects).sum(axis=1), rank * variance)
+            return [f, special.fdtrc(rank, self.variances.df[batch.genes], f)]
         # Genes x components x rows x rows: what each component adds to the effects' covariance.
         parts = np.stack([(estimators * own) @ estimators.mT for own in self.members.T], axis=1)
         typical = np.nan_to_num(self.variances.typical(batch.genes))
-        turns = np.linalg.eigh((typical[..., None, None] * parts).sum(axis=2))[1]
+        shared, components, rows, _ = parts.shape
+        covariances = typical[:, :, None] @ parts.reshape(shared, components, -1)
+        turns = np.linalg.eigh(covariances.reshape(*typical.shape[:2], rows, rows))[1]
+        turned = (parts.reshape(shared, -1, rows) @ turns).reshape(*typical.shape, rows, rows)
+        by_turn = np.einsum("cgkij,cgij->jcgk", turned, turns)
         squares, inverse_df = np.zeros((2, *typical.shape[:2]))
-        for turn in np.moveaxis(turns, -1, 0)[::-1]:
-            weights = ((parts @ turn[:, :, None, :, None])[..., 0] * turn[:, :, None]).sum(axis=-1)
+        for turn, weights in zip(np.moveaxis(turns, -1, 0), by_turn, strict=True):
             variance, df = self.variances.of_sum(batch.genes, np.maximum(weights, 0))
             counts = weights.sum(axis=-1) > 1e-6
             squares += np.where(counts, ratio((turn * effects).sum(axis=-1) ** 2, variance), 0)

@@ -210,7 +210,9 @@ class Variances:
         spread += ((shares * own) ** 2 * (1.5 - 2 * shares)).sum(axis=-1)
         # The least certain term rules the far tail, which so is heavier than the variance implies.
         # A scaled inverse chi-square with the sum's third cumulant has this variance of its log.
-        third = (together**2 + apart) ** 2 + 4 * ((shares**3 * own**2).sum(axis=-1) - apart**2)
+        third = (together**2 + apart) ** 2 + 4 * (
+            (shares * (shares * own) ** 2).sum(axis=-1) - apart**2
+        )
         widened = np.maximum(np.sqrt(np.maximum(third, 0)), spread)
         half = _inverse_trigamma(widened)
         # The sum keeps its mean.

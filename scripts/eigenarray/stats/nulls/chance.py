@@ -15,6 +15,7 @@ from eigenarray.design.comparison import Comparison
 from eigenarray.stats.nulls.familywise import Familywise, rotation_tests
 from eigenarray.stats.nulls.maxt import Draws
 from eigenarray.stats.nulls.permutation import permutation_test
+from eigenarray.stats.nulls.relabelling import TILE
 from eigenarray.stats.nulls.rotation import Spread
 from eigenarray.stats.nulls.statistic import GENE_TILE, Statistic
 
@@ -61,7 +62,10 @@ class Null:
 
     def scores(self) -> Floats:
         """All the draws x genes."""
-        return np.vstack(list(self.tiles()))
+        scores = np.empty((self.draws.count, len(self.rows)))
+        for part, tile in zip(chunks(len(scores), TILE), self.tiles(), strict=True):
+            scores[part] = tile
+        return scores
 
 
 def null_distributions(

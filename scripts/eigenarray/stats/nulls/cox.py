@@ -19,6 +19,7 @@ from eigenarray.design.linear import LinearModel
 from eigenarray.stats.models.cox import ALIASED, FollowUp, fit_cox
 from eigenarray.stats.models.linear_model import null_residuals
 from eigenarray.stats.nulls.layout import in_lanes, padded
+from eigenarray.stats.nulls.relabelling import by_label
 from eigenarray.stats.nulls.statistic import Scorer, by_sample, score
 
 # Log risks are at most this far below the largest, so that their squares stay above 0.
@@ -116,9 +117,7 @@ class CoxScore:
             rest = self._expected[labels] @ squares
             for overlap in self._overlaps:
                 rest -= np.square(overlap[labels] @ x)
-            order = np.empty_like(labels)
-            cox.by_place(labels, self._first_place, order)
-            cox.standardize(runs, order, self._places, u, rest)
+            cox.standardize(runs, by_label(labels, self._first_place), self._places, u, rest)
             return np.ascontiguousarray(u[:, : len(values)])
 
         return scores

@@ -5,6 +5,7 @@ normal data of any spread. The larger of the two p-values holds under either.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -59,24 +60,34 @@ class Familywise:
         relabel_only: bool = False,
     ) -> None:
         self.permuted: PermutationTest | None = None
-        self._tests: dict[str, MaxT] = {}
+        self._values = values
         self._genes = len(values)
+        self._seed = seed
+        self._pool_genes = isinstance(comparison.outcome, Survival)
         self._most = most
         self._relabelling_counts = False
         if not comparison.confounded:
-            self.permuted = own = permutation_test(comparison, wanted, most=most, seed=seed)
-            labels = own.relabellings
-            pool_genes = isinstance(comparison.outcome, Survival)
-            self._tests["relabelled"] = MaxT(values, own.statistic, labels, pool_genes=pool_genes)
+            self.permuted = permutation_test(comparison, wanted, most=most, seed=seed)
+            labels = self.permuted.relabellings
             enough = labels.symmetry / labels.possible <= USUAL_LEVEL
             self._relabelling_counts = enough and comparison.errors.subjects is None
         one_spread = comparison.errors.components.max() == 0
         needless = relabel_only or (one_spread and self._relabelling_counts)
         self.rotated = [] if needless else rotation_tests(comparison, values)
-        for row, test in enumerate(self.rotated):
-            draws = test.rotations(most, seed)
-            self._tests[f"rotated_{row}"] = MaxT(test.rows, test.statistic, draws, test.observed)
         self._relabelling_counts |= bool(self.permuted and not self.rotated)
+
+    @cached_property
+    def _tests(self) -> dict[str, MaxT]:
+        """Made at first use: the design alone gives the description."""
+        tests = {}
+        if own := self.permuted:
+            tests["relabelled"] = MaxT(
+                self._values, own.statistic, own.relabellings, pool_genes=self._pool_genes
+            )
+        for row, test in enumerate(self.rotated):
+            draws = test.rotations(self._most, self._seed)
+            tests[f"rotated_{row}"] = MaxT(test.rows, test.statistic, draws, test.observed)
+        return tests
 
     @property
     def observed(self) -> Floats:

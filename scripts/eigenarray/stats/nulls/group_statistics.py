@@ -1,4 +1,4 @@
-"""One- and two-group statistics from sums over the smaller group. Signs are group 1 minus group 0.
+"""Statistics from sums over groups; of two, over the smaller. Signs are group 1 minus group 0.
 
 The kernels run across genes, so that they vectorize, and use no BLAS, so that the
 number of threads cannot change a bit of the result.
@@ -6,8 +6,9 @@ number of threads cannot change a bit of the result.
 
 import numpy as np
 
-from eigenarray.core.arrays import Floats, Ints, centred
-from eigenarray.stats.nulls.layout import aligned, in_lanes, padded, unit_scales
+from eigenarray.core.arrays import Floats, Ints, centred, complete, varies
+from eigenarray.stats.nulls.layout import LANES, aligned, in_lanes, padded, unit_scales
+from eigenarray.stats.nulls.relabelling import by_label
 from eigenarray.stats.nulls.statistic import (
     ONE_SAMPLE,
     POOLED,
@@ -18,33 +19,54 @@ from eigenarray.stats.nulls.statistic import (
 )
 
 
-def _scorer(values: Floats, kind: int, fudge: float = 0.0) -> Scorer:
-    from eigenarray.stats.nulls.kernels.groups import kernel
+class _Genes:
+    """Some genes, laid out for the kernel that allows for `gaps` or for the one that does not."""
 
-    genes, samples = values.shape
-    present = ~np.isnan(values)
-    # Each gene is summed along its own row, so that its bits do not depend on the tile.
-    rows = np.ascontiguousarray(np.where(present, values, 0.0))
-    squares = np.square(rows).sum(axis=1)
-    scales = np.ones(genes) if kind == WILCOXON else unit_scales(squares)
-    rows *= scales[:, None]
-    missing = samples - np.count_nonzero(present, axis=1)
-    sums = [missing, rows.sum(axis=1), squares * scales * scales, fudge * scales]
-    totals = in_lanes(np.array(sums))
-    x = in_lanes(rows.T)
-    gaps = bool(missing.any())
-    seen = in_lanes(present.T) if gaps else x
+    def __init__(self, values: Floats, kind: int, fudge: float, *, gaps: bool) -> None:
+        present = ~np.isnan(values)
+        # Each gene is summed along its own row, so that its bits do not depend on the others.
+        rows = np.ascontiguousarray(np.where(present, values, 0.0))
+        squares = np.square(rows).sum(axis=1)
+        scales = np.ones(len(rows)) if kind == WILCOXON else unit_scales(squares)
+        rows *= scales[:, None]
+        sums = [present.sum(axis=1), rows.sum(axis=1), squares * scales * scales, fudge * scales]
+        x = in_lanes(rows.T)
+        self._arrays = x, in_lanes(present.T) if gaps else x, in_lanes(np.array(sums))
+        self._genes, self._samples = values.shape
+        self._kind = kind
+        self._gaps = gaps
+        self._fudged = bool(fudge > 0)
+
+    def scores(self, words: Ints, size: int, sign: float) -> Floats:
+        from eigenarray.stats.nulls.kernels.groups import kernel
+
+        # Between equal groups Welch's t is the pooled t, which needs no sums of squares.
+        equal = self._kind == WELCH and 2 * size == self._samples and size > 1 and not self._gaps
+        fill = kernel(POOLED if equal else self._kind, self._gaps, self._fudged)
+        found = aligned(len(words), padded(self._genes))
+        fill(*self._arrays, words, 1.0 * size, sign, np.empty((3, len(words), LANES)), found)
+        return found[:, : self._genes]
+
+
+def _scorer(values: Floats, kind: int, fudge: float = 0.0) -> Scorer:
+    """All genes go through the kernel that suits most of them, and the others are redone."""
+    from eigenarray.stats.nulls.kernels.groups import as_words
+
+    gapped = ~complete(values)
+    mostly = bool(2 * gapped.sum() > len(gapped))
+    others = np.flatnonzero(gapped != mostly)
+    genes = _Genes(values, kind, fudge, gaps=mostly)
+    redone = _Genes(values[others], kind, fudge, gaps=not mostly) if len(others) else None
 
     def scorer(labels: Ints) -> Floats:
-        ones = np.count_nonzero(labels[0])
+        samples = labels.shape[1]
+        ones = int(np.count_nonzero(labels[0]))
         summed = 1 if kind == ONE_SAMPLE or 2 * ones <= samples else 0
-        size = ones if summed else samples - ones
-        # Between equal groups Welch's t is the pooled t, which needs no sums of squares.
-        equal = kind == WELCH and 2 * ones == samples
-        scores = kernel(kind, POOLED if equal else kind, gaps, bool(fudge > 0))
-        found = aligned(len(labels), padded(genes))
-        scores(x, seen, totals, labels, summed, 1.0 * size, found)
-        return np.ascontiguousarray(found[:, :genes])
+        group = as_words(labels, summed), ones if summed else samples - ones, 2.0 * summed - 1
+        found = np.ascontiguousarray(genes.scores(*group))
+        if redone:
+            found[:, others] = redone.scores(*group)
+        return found
 
     return scorer
 
@@ -74,3 +96,24 @@ def wilcoxon(values: Floats) -> Scorer:
 def one_sample_t(values: Floats, fudge: float = 0.0) -> Scorer:
     """mean / (standard error + fudge), after flipping the signs of the samples labelled 1."""
     return _scorer(values, ONE_SAMPLE, fudge)
+
+
+def one_way_f(values: Floats) -> Scorer:
+    """The mean square between the groups that a gene has values in, over that within them."""
+    from eigenarray.stats.nulls.kernels.groups import one_way
+
+    present = ~np.isnan(values)
+    rows = np.ascontiguousarray(np.where(present, centred(values), 0.0))
+    # A constant gene must not vary in its last bits once it is centred.
+    rows[~varies(values)] = 0.0
+    totals = in_lanes(np.array([present.sum(axis=1), np.square(rows).sum(axis=1)]))
+    x = in_lanes(rows.T)
+    seen = x[:0] if present.all() else in_lanes(present.T)
+
+    def scorer(labels: Ints) -> Floats:
+        edges = np.append(0, np.cumsum(np.bincount(labels[0])))
+        found = aligned(len(labels), padded(len(rows)))
+        one_way(x, seen, totals, by_label(labels, edges[:-1]), edges, found)
+        return np.ascontiguousarray(found[:, : len(rows)])
+
+    return scorer

@@ -9,6 +9,7 @@ import numpy as np
 from eigenarray.core.arrays import Bools, Floats, Ints, ratio
 from eigenarray.design.linear import LinearModel
 from eigenarray.stats.models.linear_model import null_residuals
+from eigenarray.stats.nulls.group_statistics import one_way_f
 from eigenarray.stats.nulls.layout import aligned, padded, unit_scales
 from eigenarray.stats.nulls.statistic import Scorer, Statistic
 
@@ -34,6 +35,9 @@ def model_statistic(model: LinearModel, labels: Ints, fudge: float = 0.0) -> Sta
     assert model.blocks is not None
     blocks = model.blocks
     basis = model.basis()
+    only_groups = blocks.max() == 0 and basis.columns.shape[1] == basis.tested == labels.max()
+    if only_groups and basis.tested > 1:
+        return one_way_f
     design = np.zeros((labels.max() + 1, basis.columns.shape[1]))
     design[labels] = basis.columns
     samples, terms = basis.columns.shape

@@ -42,6 +42,23 @@ def _unrank(first: int, rows: int, counts: Ints, arrangements: Ints, positions: 
     return labels
 
 
+@njit(cache=True, nogil=True)
+def _fill_places(labels: Ints, first_place: Ints, free: Ints, order: Ints) -> None:
+    for b in range(len(labels)):
+        for label in range(len(free)):
+            free[label] = first_place[label]
+        for sample in range(labels.shape[1]):
+            order[b, free[labels[b, sample]]] = sample
+            free[labels[b, sample]] += 1
+
+
+def by_label(labels: Ints, first_place: Ints) -> Ints:
+    """Each relabelling's samples in the order of their labels, which start at these places."""
+    order = np.empty_like(labels)
+    _fill_places(labels, first_place, np.empty_like(first_place), order)
+    return order
+
+
 class Relabellings:
     """Rearrangements of labels (numbers from 0) within blocks.
 

@@ -89,7 +89,8 @@ class RotatedGenes:
         # Genes with gaps have fewer dimensions, and use the first of each draw.
         last = edges[:-1] + np.nan_to_num(dimensions, nan=1).astype(np.int64) - 1
         self._genes = reach.copy(), variances.copy(), np.ascontiguousarray(last)
-        self._directions = directions.copy()
+        self._rows = np.ascontiguousarray(rows)
+        self._directions = directions
         self._parts = [slice(start, end) for start, end in pairwise(edges)]
         self._add_sds = add_sds
         self._fudge = fudge
@@ -140,6 +141,6 @@ class ScreenedGenes(RotatedGenes):
         maxima[: len(draws)] = running
         of_draws = draws.normals, draws.inverse_lengths, draws.edges
         rotations.screened(
-            products, of_draws, self._directions, self._genes, self._errors, bounds, maxima, found
+            products, of_draws, self._rows, self._genes, self._errors, bounds, maxima, found
         )
         return np.ascontiguousarray(found[:, : len(draws)]).T

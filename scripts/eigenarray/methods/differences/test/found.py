@@ -25,7 +25,7 @@ def clearest(passing: dict[str, pd.DataFrame]) -> dict[str, list[str]]:
 def centred_values(data: Dataset, genes: dict[str, list[str]], samples: pd.Index) -> pd.DataFrame:
     """These genes, once each and less their means, in this order of the samples."""
     ids = list(dict.fromkeys(gene for own in genes.values() for gene in own))
-    matrix = data.matrix_table().loc[ids, samples]
+    matrix = data.matrix_table().loc[ids].loc[:, samples]
     return matrix.sub(arrays.mean(matrix.to_numpy()), axis=0).round(4)
 
 

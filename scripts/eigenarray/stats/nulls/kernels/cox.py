@@ -16,18 +16,6 @@ from eigenarray.stats.nulls.kernels.lanes import (
 from eigenarray.stats.nulls.layout import LANES
 
 
-@njit(cache=True, nogil=True)
-def by_place(labels: Ints, first_place: Ints, order: Ints) -> None:
-    """Relabellings x places: the sample that each relabelling puts there."""
-    free = np.empty(len(first_place), np.int64)
-    for b in range(len(labels)):
-        for label in range(len(free)):
-            free[label] = first_place[label]
-        for sample in range(labels.shape[1]):
-            order[b, free[labels[b, sample]]] = sample
-            free[labels[b, sample]] += 1
-
-
 @njit(cache=True, nogil=True, error_model="numpy")
 def standardize(
     x: Floats, order: Ints, places: tuple[Bools, Bools, Floats, Floats], u: Floats, rest: Floats

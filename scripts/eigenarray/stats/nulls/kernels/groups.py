@@ -10,7 +10,6 @@ from eigenarray.core.arrays import Floats, Ints
 from eigenarray.stats.compiling import njit
 from eigenarray.stats.nulls.kernels.lanes import (
     Lanes,
-    bits,
     filled,
     inverse_root,
     load,
@@ -86,7 +85,7 @@ def _statistic(
 
 
 @njit(cache=True, nogil=True)
-def _as_words(labels: Ints, summed: int) -> Ints:
+def as_words(labels: Ints, summed: int) -> Ints:
     """Relabellings x words."""
     draws, samples = labels.shape
     words = np.empty((draws, (samples + WORD - 1) // WORD), np.int64)
@@ -101,29 +100,23 @@ def _as_words(labels: Ints, summed: int) -> Ints:
 
 
 @cache
-def kernel(kind: int, gapless_kind: int, gaps: bool, fudged: bool) -> Callable[..., None]:
-    """One compiled loop for each statistic, which sums the `size` samples labelled `summed`.
-
-    A gene with no gap gets the same bits whether or not others in its tile have `gaps`.
-    """
-    needs_squares = gapless_kind in (WELCH, SIGNAL_TO_NOISE)
+def kernel(kind: int, gaps: bool, fudged: bool) -> Callable[..., None]:
+    """One compiled loop for each statistic, which sums the `size` samples that `words` mark."""
+    needs_squares = kind in (WELCH, SIGNAL_TO_NOISE)
 
     def scores(
         x: Floats,
         seen: Floats,
         totals: Floats,
-        labels: Ints,
-        summed: int,
+        words: Ints,
         size: float,
+        sign: float,
+        so_far: Floats,
         found: Floats,
     ) -> None:
-        words = _as_words(labels, summed)
         runs, samples, _ = x.shape
         draws, length = words.shape
-        so_far = np.empty((3, draws, LANES))
         for run in range(runs):
-            missing = load(totals, (run, 0, 0))
-            gapped = gaps and bits(missing > 0.0) != 0
             for first in range(0, length, WORDS_AT_ONCE):
                 end = first + WORDS_AT_ONCE if first + WORDS_AT_ONCE < length else length
                 for b in range(draws):
@@ -131,33 +124,75 @@ def kernel(kind: int, gapless_kind: int, gaps: bool, fudged: bool) -> Callable[.
                     if first:
                         s = load(so_far, (0, b, 0))
                         q = load(so_far, (1, b, 0))
-                        if gapped:
+                        if gaps:
                             count = load(so_far, (2, b, 0))
                     for place in range(first, end):
                         word = words[b, place]
+                        # Two samples a step, so that a sum waits for itself half as often.
                         while word:
-                            sample = WORD * place + trailing_zeros(word)
+                            one = WORD * place + trailing_zeros(word)
                             word &= word - 1
-                            value = load(x, (run, sample, 0))
+                            value = load(x, (run, one, 0))
+                            square = value * value
+                            present = load(seen, (run, one, 0))
+                            if word:
+                                other = WORD * place + trailing_zeros(word)
+                                word &= word - 1
+                                second = load(x, (run, other, 0))
+                                value += second
+                                square = multiply_add(second, second, square)
+                                present += load(seen, (run, other, 0))
                             s += value
-                            if needs_squares or gapped:
-                                q = multiply_add(value, value, q)
-                            if gapped:
-                                count += load(seen, (run, sample, 0))
+                            if needs_squares:
+                                q += square
+                            if gaps:
+                                count += present
                     if end < length:
                         store(so_far, (0, b, 0), s)
                         store(so_far, (1, b, 0), q)
-                        if gapped:
+                        if gaps:
                             store(so_far, (2, b, 0), count)
                         continue
+                    if gaps:
+                        n1 = count
+                        n = load(totals, (run, 0, 0))
+                    else:
+                        n1 = size
+                        n = 1.0 * samples
                     sums = s, q, load(totals, (run, 1, 0)), load(totals, (run, 2, 0))
-                    fudge = load(totals, (run, 3, 0))
-                    t = _statistic(gapless_kind, fudged, size, 1.0 * samples, sums, fudge)
-                    if gaps and gapped:
-                        own = _statistic(kind, fudged, count, samples - missing, sums, fudge)
-                        t = where(missing > 0.0, own, t)
-                    store(found, (b, run * LANES), (2.0 * summed - 1.0) * t)
+                    t = _statistic(kind, fudged, n1, n, sums, load(totals, (run, 3, 0)))
+                    store(found, (b, run * LANES), sign * t)
 
     # Numba names its cache files and symbols after this; closures that share it get mixed up.
-    scores.__qualname__ += f"_{kind}_{gapless_kind}_{gaps}_{fudged}"
+    scores.__qualname__ += f"_{kind}_{gaps}_{fudged}"
     return njit(cache=True, nogil=True, error_model="numpy")(scores)
+
+
+@njit(cache=True, nogil=True, error_model="numpy")
+def one_way(
+    x: Floats, seen: Floats, totals: Floats, order: Ints, edges: Ints, found: Floats
+) -> None:
+    """F of centred genes. Groups lie in `order` between `edges`. With no gaps, `seen` is empty."""
+    for run in range(len(x)):
+        n = load(totals, (run, 0, 0))
+        squares = load(totals, (run, 1, 0))
+        for b in range(len(order)):
+            between = groups = filled(0.0)
+            for group in range(len(edges) - 1):
+                start = edges[group]
+                end = edges[group + 1]
+                s = count = filled(0.0)
+                for place in range(start, end):
+                    s += load(x, (run, order[b, place], 0))
+                if len(seen):
+                    for place in range(start, end):
+                        count += load(seen, (run, order[b, place], 0))
+                    share = where(count > 0.0, 1.0 / count, 0.0)
+                else:
+                    share = filled(1.0 / (end - start))
+                between = multiply_add(s * share, s, between)
+                groups += where(share > 0.0, 1.0, 0.0)
+            within = squares - between
+            f = between * (n - groups) / (within * (groups - 1.0))
+            defined = (within > NO_SPREAD * squares) & (n > groups) & (groups > 1.0)
+            store(found, (b, run * LANES), where(defined, f, np.nan))

@@ -20,6 +20,8 @@ from eigenarray.stats.nulls.layout import LANES
 
 # What a kernel's annotations call a value that is lanes or a plain number.
 Lanes = Any
+# Its functions take a first argument that their callers do not give, which would mislead mypy.
+_instruction: Callable[[Callable[..., Any]], Any] = intrinsic
 
 _DOUBLES = ir.VectorType(ir.DoubleType(), LANES)
 _SINGLES = ir.VectorType(ir.FloatType(), LANES)
@@ -115,7 +117,7 @@ def _holds_lanes(array: Any, index: Any, *dtypes: Any) -> bool:
     return array.layout == "C" and array.ndim == len(index) and array.dtype in dtypes
 
 
-@intrinsic
+@_instruction
 def load(_: Any, array: Any, index: Any) -> Any:
     """The lanes from array[index] on along the last axis, which must have that many left."""
 
@@ -128,7 +130,7 @@ def load(_: Any, array: Any, index: Any) -> Any:
     return (_NUMBERS(array, index), generate) if fits else None
 
 
-@intrinsic
+@_instruction
 def store(_: Any, array: Any, index: Any, value: Any) -> Any:
     """Write where `load` reads."""
 
@@ -140,19 +142,19 @@ def store(_: Any, array: Any, index: Any, value: Any) -> Any:
     return (types.void(array, index, value), generate) if fits else None
 
 
-@intrinsic
+@_instruction
 def filled(_: Any, value: Any) -> Any:
     """This number in every lane."""
     return _NUMBERS(value), _lane_by_lane(lambda _, lanes: lanes)
 
 
-@intrinsic
+@_instruction
 def where(_: Any, flags: Any, chosen: Any, otherwise: Any) -> Any:
     """As `numpy.where`."""
     return _NUMBERS(flags, chosen, otherwise), _lane_by_lane(ir.IRBuilder.select)
 
 
-@intrinsic
+@_instruction
 def bits(_: Any, flags: Any) -> Any:
     """A number whose bit k is the flag of lane k."""
 
@@ -162,26 +164,26 @@ def bits(_: Any, flags: Any) -> Any:
     return types.int64(flags), _lane_by_lane(emit)
 
 
-@intrinsic
+@_instruction
 def multiply_add(_: Any, left: Any, right: Any, added: Any) -> Any:
     """left * right + added, in one instruction where the processor has it."""
     generate = _lane_by_lane(lambda builder, *terms: _call(builder, "fmuladd", *terms))
     return _NUMBERS(left, right, added), generate
 
 
-@intrinsic
+@_instruction
 def magnitude(_: Any, value: Any) -> Any:
     """The absolute value."""
     return _NUMBERS(value), _lane_by_lane(lambda builder, lanes: _call(builder, "fabs", lanes))
 
 
-@intrinsic
+@_instruction
 def root(_: Any, value: Any) -> Any:
     """The square root."""
     return _NUMBERS(value), _lane_by_lane(lambda builder, lanes: _call(builder, "sqrt", lanes))
 
 
-@intrinsic
+@_instruction
 def inverse_root(_: Any, value: Any) -> Any:
     """1 / sqrt(x) to double precision, for x from 1e-37 to 1e38, in a third of the time.
 

@@ -46,7 +46,7 @@ def exact(
 def screened(
     products: np.ndarray,
     draws: tuple[Floats, Floats, Ints],
-    directions: Floats,
+    rows: Floats,
     genes: tuple[Floats, Floats, Ints],
     errors: Floats,
     bounds: Floats,
@@ -59,6 +59,8 @@ def screened(
     less than 1.5 E / sqrt(v) + |t| V / v.
     """
     normals, inverse_lengths, edges = draws
+    # A gene's row ends in its direction.
+    skipped = np.uint64(rows.shape[1] - normals.shape[1])
     reach, variances, last = genes
     for g in range(len(found)):
         of_effect = 1.5 * errors[g, 0]
@@ -85,7 +87,7 @@ def screened(
                 for k in range(len(products)):
                     product = 0.0
                     for i in range(np.uint64(edges[k]), np.uint64(edges[k + 1])):
-                        product += normals[draw, i] * directions[g, i]
+                        product += normals[draw, i] * rows[g, skipped + i]
                     own_cosine = product * inverse_lengths[last[g, k], draw]
                     own_effect += own_cosine * reach[g, k]
                     own_variance += abs(1.0 - own_cosine * own_cosine) * variances[g, k]
