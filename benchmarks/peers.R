@@ -16,6 +16,31 @@ answer <- suppressMessages(switch(arguments[1],
       fit$tt
     })
   },
+  voom = {
+    library(limma)
+    design <- model.matrix(~ factor(labels))
+    work <- function() eBayes(lmFit(voom(x, design), design))$t[, -1]
+    work()  # So that loading code does not count.
+    timed(work())
+  },
+  donors = {
+    library(limma)
+    library(statmod)
+    # The labels are columns of group and donor.
+    sheet <- matrix(labels, ncol = 2, byrow = TRUE)
+    design <- model.matrix(~ sheet[, 1])
+    timed({
+      correlation <- duplicateCorrelation(x, design, block = sheet[, 2])$consensus.correlation
+      c(correlation, eBayes(lmFit(x, design, block = sheet[, 2], correlation = correlation))$t[, 2])
+    })
+  },
+  mroast = {
+    library(limma)
+    # The labels are the groups, then the number of rotations, then each gene's set.
+    design <- model.matrix(~ labels[seq_len(ncol(x))])
+    sets <- split(seq_len(nrow(x)), tail(labels, nrow(x)))
+    timed(mroast(x, sets, design, nrot = labels[ncol(x) + 1], sort = "none"))$PValue
+  },
   rma = {
     library(affy)
     brain <- function() {

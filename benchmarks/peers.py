@@ -17,6 +17,7 @@ from eigenarray.stats.nulls.relabelling import Relabellings
 from helpers import ROOT, SHARED, dataset, run
 from measuring import CLASSES, GOLUB, Row, in_r, timed
 from peers_learning import learning_rows
+from peers_models import model_rows
 
 
 def maxt(values: Floats, labels: Ints, most: int, threads: int = 1) -> Floats:
@@ -32,11 +33,11 @@ def maxt_rows() -> Iterator[Row]:
     genotypes = np.repeat([0, 1], 8)
     peer, theirs = in_r("maxt_all", apoai, genotypes)
     own, ours = timed(lambda: maxt(apoai, genotypes, 12_870))
-    yield Row("maxT, ApoAI, all 12,870", "mt.maxT", peer, own, 40, np.allclose(ours, theirs))
+    yield Row("maxT, ApoAI, all 12,870", "mt.maxT", peer, own, 100, np.allclose(ours, theirs))
     peer, theirs = in_r("maxt_sampled")
     own, ours = timed(lambda: maxt(GOLUB, CLASSES, 10_000))
     # Four standard errors of the difference between two estimates from 10,000 draws.
-    yield Row("maxT, golub, 10,000", "mt.maxT", peer, own, 40, np.allclose(ours, theirs, atol=0.03))
+    yield Row("maxT, golub, 10,000", "mt.maxT", peer, own, 80, np.allclose(ours, theirs, atol=0.03))
     peer, theirs = timed(lambda: maxt(GOLUB, CLASSES, 100_000))
     own, ours = timed(lambda: maxt(GOLUB, CLASSES, 100_000, threads=2))
     yield Row(
@@ -105,7 +106,7 @@ def main() -> int:
     print("| Work | Peer | Peer, s | eigenarray, s | Ratio | Required | Answers agree |")
     print("|---|---|---|---|---|---|---|")
     failures = 0
-    for rows in (maxt_rows, sam_rows, learning_rows, rma_rows, survival_rows):
+    for rows in (maxt_rows, sam_rows, model_rows, learning_rows, rma_rows, survival_rows):
         for row in rows():
             ratio = row.peer_seconds / row.seconds
             failures += ratio < row.needed or not row.agrees
