@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection
 from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 from matplotlib.image import AxesImage
@@ -86,6 +85,7 @@ def draw_values(axes: Axes, values: Floats, limit: float) -> AxesImage:
         vmax=limit,
         aspect="auto",
         interpolation="nearest",
+        interpolation_stage="rgba",
         extent=(-0.5, values.shape[1] - 0.5, len(values) - 0.5, -0.5),
     )
 
@@ -95,16 +95,18 @@ def draw_tree(axes: Axes, merges: pd.DataFrame, *, sideways: bool) -> None:
     count = len(merges) + 1
     places = list(range(count))
     heights = [0.0] * count
-    lines = []
+    corners = []
     for left, right, height in zip(merges["left"], merges["right"], merges["height"], strict=True):
         top = max(height, heights[left], heights[right])
         a, b = places[left], places[right]
-        lines.append([(a, heights[left]), (a, top), (b, top), (b, heights[right])])
+        # One line with gaps draws far faster than a line for each merge.
+        corners += [(a, heights[left]), (a, top), (b, top), (b, heights[right]), (np.nan, np.nan)]
         places.append((a + b) / 2)
         heights.append(top)
-    segments = np.array(lines)[..., ::-1] if sideways else np.array(lines)
+    along, up = np.array(corners).T
+    x, y = (up, along) if sideways else (along, up)
     width = 0.6 if count < 200 else 0.25
-    axes.add_collection(LineCollection(list(segments), colors=style.INK, linewidths=width))
+    axes.plot(x, y, color=style.INK, linewidth=width, solid_capstyle="butt")
     reach = 1.02 * (heights[-1] or 1.0)
     if sideways:
         axes.set(xlim=(reach, 0), ylim=(count - 0.5, -0.5))

@@ -85,13 +85,16 @@ class SampleAxis:
         """Draw a line for each run, with a band of `spread`. Returns a handle for a legend."""
         line.setdefault("color", style.BLUE)
         curves = pd.DataFrame({"y": y, "spread": 0.0 if spread is None else spread}, self.x)
-        for start, end in pairwise(self.edges):
+        if self.timed:
             # Replicates of one time are averaged.
-            run = curves.iloc[start:end].groupby(level=0).mean()
-            (handle,) = axes.plot(run.index, run["y"], **line)
-            if spread is not None:
-                low, high = run["y"] - run["spread"], run["y"] + run["spread"]
-                axes.fill_between(run.index, low, high, color=line["color"], alpha=0.2, linewidth=0)
+            curves = curves.groupby(level=0).mean()
+        # A gap between runs breaks the line there.
+        points = np.insert(curves.reset_index().to_numpy(), self.edges[1:-1], np.nan, axis=0)
+        x, middle, reach = points.T
+        (handle,) = axes.plot(x, middle, **line)
+        if spread is not None:
+            band = {"color": line["color"], "alpha": 0.2, "linewidth": 0}
+            axes.fill_between(x, middle - reach, middle + reach, **band)
         return handle
 
     def decorate(self, axes: Axes, *, crowded: bool = False) -> None:

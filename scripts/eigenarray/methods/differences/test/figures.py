@@ -303,7 +303,7 @@ def statistics(result: Result) -> Figure:
     figure, (left, right) = style.panels(1, 2, height=2.8)
     values = genes["statistic"].to_numpy()
     name = STATISTICS[kind]
-    left.hist(values, bins=80, color=style.BLUE)
+    left.hist(values, bins=80, histtype="stepfilled", color=style.BLUE)
     left.set(title="a  Histogram", xlabel=name, ylabel="Genes")
     normal = ndtri((np.arange(len(values)) + 0.5) / len(values))
     strict = (genes["p_maxt"] <= alpha).to_numpy()

@@ -40,7 +40,7 @@ def centroids(result: Result) -> Figure:
             axis.plot(axes, mean, sd, linewidth=0.9)
             axis.decorate(axes, crowded=len(cells) > 4)
         else:
-            axes.bar(np.arange(len(mean)), mean, width=1, color=style.BLUE)
+            axes.stairs(mean, np.arange(len(mean) + 1) - 0.5, fill=True, color=style.BLUE)
     figure.supxlabel(axis.label if axis else "The genes that differ most between nodes")
     scale = "standardized" if result.settings["standardize"] else result.summary["scale"]
     figure.supylabel(f"Expression ({style.scale_name(scale)})")
