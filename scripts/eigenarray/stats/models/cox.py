@@ -3,6 +3,8 @@
 A patient's hazard is the stratum's own, times r = exp(x'b). Of d events at one time, number
 k = 0 .. d - 1 adds x'b - log(R - D k / d) to the log partial likelihood, where R sums r over those
 at risk and D over the d (Efron 1977).
+
+The kernels spell out their loops, since array expressions take several times as long to compile.
 """
 
 from dataclasses import dataclass
@@ -63,7 +65,7 @@ def _likelihood(
     total = np.zeros(2)
     first = np.zeros((2, terms))
     second = np.zeros((2, terms, terms))
-    mean = np.empty(terms)
+    mean = np.zeros(terms)
     # Risks are relative to the largest so far, so that none overflows.
     top = -np.inf
     deaths = 0
@@ -73,9 +75,12 @@ def _likelihood(
             linear += x[i, j] * beta[j]
         if linear > top:
             shrink = np.exp(top - linear)
-            total *= shrink
-            first *= shrink
-            second *= shrink
+            for part in range(2):
+                total[part] *= shrink
+                for j in range(terms):
+                    first[part, j] *= shrink
+                    for k in range(j + 1):
+                        second[part, j, k] *= shrink
             top = linear
         risk = np.exp(linear - top)
         for part in range(2 if events[i] else 1):
@@ -103,8 +108,10 @@ def _likelihood(
                         information[j, k] += weights[i] * (product - mean[j] * mean[k])
             deaths = 0
             total[1] = 0.0
-            first[1] = 0.0
-            second[1] = 0.0
+            for j in range(terms):
+                first[1, j] = 0.0
+                for k in range(j + 1):
+                    second[1, j, k] = 0.0
         if stratum_ends:
             top = -np.inf
     return value, score, information
@@ -114,10 +121,10 @@ def _likelihood(
 def _inverse(lower: Floats, least: float) -> Floats:
     """Of a symmetric matrix, by sweeping. A term whose pivot is at most `least` gets zeros."""
     terms = len(lower)
-    swept = np.empty((terms, terms))
+    swept = np.zeros((terms, terms))
     for j in range(terms):
         for k in range(terms):
-            swept[j, k] = lower[max(j, k), min(j, k)]
+            swept[j, k] = lower[j, k] if j > k else lower[k, j]
     for j in range(terms):
         scale = 1 / swept[j, j] if swept[j, j] > least else 0.0
         for row in range(terms):
@@ -134,41 +141,65 @@ def _inverse(lower: Floats, least: float) -> Floats:
 @njit(cache=True, nogil=True, error_model="numpy")
 def _standardize(x: Floats) -> Floats:
     """Give each column mean 0 and SD 1, in place, and return the SDs; 1 for a constant."""
-    spreads = np.ones(x.shape[1])
-    for j in range(x.shape[1]):
-        column = x[:, j]
-        if column.max() > column.min():
-            spreads[j] = column.std()
-            column -= column.mean()
-            column /= spreads[j]
-        else:
-            column[:] = 0.0
+    size, terms = x.shape
+    spreads = np.zeros(terms)
+    for j in range(terms):
+        total = squares = 0.0
+        varies = False
+        for i in range(size):
+            total += x[i, j]
+            varies |= x[i, j] != x[0, j]
+        for i in range(size):
+            x[i, j] -= total / size
+            squares += x[i, j] * x[i, j]
+        spreads[j] = np.sqrt(squares / size) if varies else 1.0
+        for i in range(size):
+            x[i, j] = x[i, j] / spreads[j] if varies else 0.0
     return spreads
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
-def _newton(x: Floats, patients: Sorted) -> tuple[Floats, Floats, Ints, float]:
-    """Coefficients, their covariance and states, and the log likelihood. Aliased terms become 0."""
-    terms = x.shape[1]
-    evenly = np.ones(len(x))
+def _newton(x: Floats, patients: Sorted, states: Ints) -> tuple[Floats, Floats, float]:
+    """Coefficients, their covariance and the log likelihood. Aliased terms become 0.
+
+    `states` gets the state of each term.
+    """
+    size, terms = x.shape
+    evenly = np.zeros(size)
+    deaths = 0
+    for i in range(size):
+        evenly[i] = 1.0
+        deaths += patients[1][i]
     beta = np.zeros(terms)
+    tried = np.zeros(terms)
+    step = np.zeros(terms)
     value, score, information = _likelihood(x, patients, beta, evenly)
-    covariance = _inverse(information, ALIASED * patients[1].sum())
-    states = np.full(terms, NOT_CONVERGED)
+    covariance = _inverse(information, ALIASED * deaths)
     for j in range(terms):
+        states[j] = NOT_CONVERGED
         if covariance[j, j] == 0:
             states[j] = NO_INFORMATION
-            x[:, j] = 0.0
+            for i in range(size):
+                x[i, j] = 0.0
     for _ in range(MOST_STEPS):
-        step = (covariance * score).sum(axis=1)
-        converged = (step * score).sum() < LEAST_GAIN
+        gain = 0.0
+        for j in range(terms):
+            step[j] = 0.0
+            for k in range(terms):
+                step[j] += covariance[j, k] * score[k]
+            gain += step[j] * score[j]
+        converged = gain < LEAST_GAIN
         before = value
         for _ in range(MOST_HALVINGS):
-            value, score, information = _likelihood(x, patients, beta + step, evenly)
+            for j in range(terms):
+                tried[j] = beta[j] + step[j]
+            value, score, information = _likelihood(x, patients, tried, evenly)
             if converged or value >= before:
                 break
-            step /= 2
-        beta += step
+            for j in range(terms):
+                step[j] /= 2
+        for j in range(terms):
+            beta[j] += step[j]
         covariance = _inverse(information, 0.0)
         if converged:
             for j in range(terms):
@@ -176,71 +207,110 @@ def _newton(x: Floats, patients: Sorted) -> tuple[Floats, Floats, Ints, float]:
                     runs_away = abs(step[j]) > RUNAWAY_STEP or covariance[j, j] == 0
                     states[j] = INFINITE if runs_away else ESTIMATED
             break
-    return beta, covariance, states, value
+    return beta, covariance, value
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
-def _time_scale(times: Floats, events: Bools) -> Floats:
+def _time_scale(times: Floats, events: Bools, ascending: Ints) -> Floats:
     """One less the Kaplan-Meier curve just before each time, centred on the events."""
-    order = np.argsort(times)
-    scale = np.empty(len(times))
+    scale = np.zeros(len(times))
     surviving = 1.0
-    deaths = 0
+    total = 0.0
+    deaths = all_deaths = 0
     at_risk = len(times)
-    for place, i in enumerate(order):
-        if place and times[i] != times[order[place - 1]]:
+    for place in range(len(times)):
+        i = ascending[place]
+        if place and times[i] != times[ascending[place - 1]]:
             surviving *= 1 - deaths / at_risk
             deaths = 0
             at_risk = len(times) - place
-        deaths += events[i]
         scale[i] = 1 - surviving
-    return scale - (scale * events).sum() / max(events.sum(), 1)
+        deaths += events[i]
+        all_deaths += events[i]
+        total += events[i] * scale[i]
+    for i in range(len(times) if all_deaths else 0):
+        scale[i] -= total / all_deaths
+    return scale
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
-def _drift(x: Floats, patients: Sorted, beta: Floats, covariance: Floats) -> tuple[Floats, Floats]:
-    """The score for a slope of each coefficient in time, and its variance given the model."""
+def _drift(
+    x: Floats, patients: Sorted, ascending: Ints, beta: Floats, covariance: Floats
+) -> tuple[Floats, Floats]:
+    """The score for a slope of each coefficient in time, and its variance given the model.
+
+    `ascending` puts the patients in the order of their times.
+    """
     terms = len(beta)
-    scale = _time_scale(patients[0], patients[1])
+    scale = _time_scale(patients[0], patients[1], ascending)
     _, score, cross = _likelihood(x, patients, beta, scale)
-    _, _, variance = _likelihood(x, patients, beta, scale * scale)
+    for i in range(len(scale)):
+        scale[i] *= scale[i]
+    _, _, variance = _likelihood(x, patients, beta, scale)
     for j in range(terms):
         for k in range(j):
             cross[k, j] = cross[j, k]
             variance[k, j] = variance[j, k]
     for j in range(terms):
-        explained = (covariance * cross[j]).sum(axis=1)
-        variance[j] -= (cross * explained).sum(axis=1)
+        for m in range(terms):
+            explained = 0.0
+            for k in range(terms):
+                explained += covariance[m, k] * cross[j, k]
+            for k in range(terms):
+                variance[j, k] -= cross[k, m] * explained
     return score, variance
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
-def _each_gene(values: Floats, covariates: Floats, patients: Sorted) -> tuple[Floats, Ints]:
-    """Each gene's coefficient, its standard error and the deviate of its drift; and its state."""
-    times, events, strata = patients
-    last = covariates.shape[1]
-    found = np.full((3, len(values)), np.nan)
-    states = np.full(len(values), NO_INFORMATION)
+def _each_gene(
+    values: Floats,
+    covariates: Floats,
+    patients: Sorted,
+    ascending: Ints,
+    found: Floats,
+    states: Ints,
+) -> None:
+    """Fill in each gene's coefficient, standard error and deviate of drift; and its state."""
+    size, last = covariates.shape
+    # A gene's own patients are gathered at the start of these.
+    terms = np.zeros((size, last + 1))
+    times = np.zeros(size)
+    events = np.zeros(size, np.bool_)
+    strata = np.zeros(size, np.int64)
+    own_ascending = np.zeros(size, np.int64)
+    rows = np.zeros(size, np.int64)
+    term_states = np.zeros(last + 1, np.int64)
     for g in range(len(values)):
-        seen = np.flatnonzero(~np.isnan(values[g]))
-        own = (times[seen], events[seen], strata[seen])
-        if not own[1].any():
+        seen = deaths = 0
+        for i in range(size):
+            if not np.isnan(values[g, i]):
+                rows[i] = seen
+                times[seen] = patients[0][i]
+                events[seen] = patients[1][i]
+                strata[seen] = patients[2][i]
+                for j in range(last):
+                    terms[seen, j] = covariates[i, j]
+                terms[seen, last] = values[g, i]
+                deaths += events[seen]
+                seen += 1
+        if not deaths:
             continue
-        x = np.empty((len(seen), last + 1))
-        for row, i in enumerate(seen):
-            for j in range(last):
-                x[row, j] = covariates[i, j]
-            x[row, last] = values[g, i]
+        place = 0
+        for i in ascending:
+            if not np.isnan(values[g, i]):
+                own_ascending[place] = rows[i]
+                place += 1
+        x = terms[:seen]
+        own = (times[:seen], events[:seen], strata[:seen])
         spread = _standardize(x)[last]
-        beta, covariance, term_states, _ = _newton(x, own)
+        beta, covariance, _ = _newton(x, own, term_states)
         states[g] = term_states[last]
         if states[g] == ESTIMATED:
             found[0, g] = beta[last] / spread
             found[1, g] = np.sqrt(covariance[last, last]) / spread
-            score, variance = _drift(x, own, beta, covariance)
+            score, variance = _drift(x, own, own_ascending, beta, covariance)
             if variance[last, last] > ALIASED:
                 found[2, g] = score[last] / np.sqrt(variance[last, last])
-    return found, states
 
 
 def _sorted(follow_up: FollowUp) -> Sorted:
@@ -310,10 +380,11 @@ def fit_cox(terms: Floats, follow_up: FollowUp) -> CoxFit:
     x = np.array(terms[follow_up.order], float, order="C")
     patients = _sorted(follow_up)
     spreads = _standardize(x)
-    beta, covariance, states, value = _newton(x, patients)
+    states = np.empty(len(spreads), np.int64)
+    beta, covariance, value = _newton(x, patients, states)
     estimated = np.where(states == ESTIMATED, 1 / spreads, np.nan)
     errors = np.sqrt(np.abs(np.diag(covariance))) * estimated
-    drift = _drift(x, patients, beta, covariance)
+    drift = _drift(x, patients, np.argsort(patients[0]), beta, covariance)
     return CoxFit(beta * estimated, errors, states, beta / spreads, value, *drift)
 
 
@@ -323,9 +394,16 @@ def fit_each_gene(values: Floats, covariates: Floats, follow_up: FollowUp) -> Ge
     `values` is genes x patients, and `covariates` patients x terms.
     """
     order = follow_up.order
-    (coefficients, errors, drift), states = _each_gene(
+    patients = _sorted(follow_up)
+    found = np.full((3, len(values)), np.nan)
+    states = np.full(len(values), NO_INFORMATION)
+    _each_gene(
         np.ascontiguousarray(values[:, order], float),
         np.ascontiguousarray(covariates[order], float),
-        _sorted(follow_up),
+        patients,
+        np.argsort(patients[0]),
+        found,
+        states,
     )
+    coefficients, errors, drift = found
     return GeneFits(coefficients, errors, states, 2 * special.ndtr(-np.abs(drift)))
