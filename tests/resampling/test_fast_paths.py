@@ -14,6 +14,7 @@ from eigenarray.stats.nulls import group_statistics as fast
 from eigenarray.stats.nulls.maxt import MaxT
 from eigenarray.stats.nulls.model_statistics import model_statistic
 from eigenarray.stats.nulls.relabelling import Relabellings, SignFlips
+from eigenarray.stats.nulls.shuffling import normal_scores
 from eigenarray.stats.nulls.statistic import score
 from helpers import with_gaps
 
@@ -156,3 +157,10 @@ def test_a_gene_with_no_spread_within_groups_has_no_t():
     values = np.array([[0.1] * 3 + [0.7] * 4, [0.3] * 7])
     for statistic in (fast.welch_t, fast.pooled_t, fast.signal_to_noise):
         assert np.isnan(score(values, statistic, np.repeat([0, 1], [3, 4]))).all()
+
+
+def test_normal_scores_with_and_without_ties_and_gaps(rng):
+    values = with_gaps(rng.normal(size=(60, 8)).round(1), 0.05, rng)
+    ranks = stats.rankdata(values, axis=1, nan_policy="omit")
+    expected = stats.norm.ppf((ranks - 0.5) / (~np.isnan(values)).sum(axis=1, keepdims=True))
+    assert_allclose(normal_scores(values), expected)

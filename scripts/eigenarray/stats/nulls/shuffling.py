@@ -1,6 +1,7 @@
 """Shuffled copies of a matrix: controls that keep its values and lose its structure."""
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import Literal
 
 import numpy as np
@@ -36,6 +37,11 @@ def block_frame(blocks: Ints, others: Floats | None = None) -> Floats:
     return q * np.sign(np.diag(r))
 
 
+@lru_cache(maxsize=1)
+def _fixed_frame(blocks: tuple[int, ...]) -> Floats:
+    return block_frame(np.array(blocks))
+
+
 def rotated(values: Floats, blocks: Ints, generator: np.random.Generator) -> Floats:
     """Mix the samples by a random rotation that keeps each gene's mean in each block.
 
@@ -45,13 +51,21 @@ def rotated(values: Floats, blocks: Ints, generator: np.random.Generator) -> Flo
     them exact (Langsrud 2005). There may be no gaps.
     """
     directions = generator.normal(size=(len(blocks), len(blocks) - blocks.max() - 1))
-    return values @ (block_frame(blocks) @ block_frame(blocks, directions).T)
+    return values @ (_fixed_frame(tuple(blocks.tolist())) @ block_frame(blocks, directions).T)
 
 
 def normal_scores(values: Floats) -> Floats:
     """Each row's ranks as normal quantiles, Phi^-1((rank - 1/2) / n). Ties share one; gaps stay."""
-    ranks = scipy.stats.rankdata(values, axis=1, nan_policy="omit")
-    return ndtri((ranks - 0.5) / observed_count(values)[:, None])
+    size = values.shape[1]
+    order = np.argsort(values, axis=1)
+    scores = np.empty(values.shape)
+    np.put_along_axis(scores, order, ndtri((np.arange(size) + 0.5) / size), axis=1)
+    ordered = np.take_along_axis(values, order, axis=1)
+    uneven = ~(ordered[:, 1:] > ordered[:, :-1]).all(axis=1) | np.isnan(ordered[:, -1])
+    if uneven.any():
+        ranks = scipy.stats.rankdata(values[uneven], axis=1, nan_policy="omit")
+        scores[uneven] = ndtri((ranks - 0.5) / observed_count(ranks)[:, None])
+    return scores
 
 
 def equally_noisy(values: Floats) -> Floats:

@@ -1,7 +1,6 @@
 """Whether a set is over-represented in a list of genes."""
 
 import pandas as pd
-from scipy.stats import hypergeom
 
 from eigenarray.core.results import Result
 from eigenarray.methods.differences.gene_sets.lists import GeneList, gene_lists
@@ -11,6 +10,8 @@ from eigenarray.stats.models.multiplicity import benjamini_hochberg
 
 
 def _in_list(sets: Sets, gene_list: GeneList, spec: Spec) -> pd.DataFrame:
+    from scipy.stats import hypergeom  # half a second of import that only lists need
+
     background = sets.among(gene_list.background)
     total = int(background.sum())
     sizes = sets.members @ background

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import cache
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 
 from eigenarray.core.arrays import Floats, Ints
 from eigenarray.stats.compiling import njit
@@ -13,6 +12,7 @@ from eigenarray.stats.nulls.kernels.lanes import (
     filled,
     inverse_root,
     load,
+    lowest_bit,
     multiply_add,
     root,
     store,
@@ -130,13 +130,13 @@ def kernel(kind: int, gaps: bool, fudged: bool) -> Callable[..., None]:
                         word = words[b, place]
                         # Two samples a step, so that a sum waits for itself half as often.
                         while word:
-                            one = WORD * place + trailing_zeros(word)
+                            one = WORD * place + lowest_bit(word)
                             word &= word - 1
                             value = load(x, (run, one, 0))
                             square = value * value
                             present = load(seen, (run, one, 0))
                             if word:
-                                other = WORD * place + trailing_zeros(word)
+                                other = WORD * place + lowest_bit(word)
                                 word &= word - 1
                                 second = load(x, (run, other, 0))
                                 value += second

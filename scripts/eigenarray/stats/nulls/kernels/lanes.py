@@ -14,6 +14,7 @@ from typing import Any
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
+from numba.cpython.unsafe.numbers import trailing_zeros
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
 from eigenarray.stats.nulls.layout import LANES
@@ -22,6 +23,8 @@ from eigenarray.stats.nulls.layout import LANES
 Lanes = Any
 # Its functions take a first argument that their callers do not give, which would mislead mypy.
 _instruction: Callable[[Callable[..., Any]], Any] = intrinsic
+# The place of the lowest bit that is set.
+lowest_bit: Callable[..., int] = trailing_zeros
 
 _DOUBLES = ir.VectorType(ir.DoubleType(), LANES)
 _SINGLES = ir.VectorType(ir.FloatType(), LANES)

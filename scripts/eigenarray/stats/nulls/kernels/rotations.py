@@ -1,7 +1,6 @@
 """The statistics of rotated genes, for a run of draws at a time."""
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 
 from eigenarray.core.arrays import Floats, Ints
 from eigenarray.stats.compiling import njit
@@ -10,6 +9,7 @@ from eigenarray.stats.nulls.kernels.lanes import (
     filled,
     inverse_root,
     load,
+    lowest_bit,
     magnitude,
     multiply_add,
     root,
@@ -79,7 +79,7 @@ def screened(
             clear = (magnitude(size - bounds[g]) > error) & (size + error < load(running, (b,)))
             doubts = ALL_LANES - bits(clear & (variance > 2.0 * of_variance))
             while doubts:
-                draw = b + trailing_zeros(doubts)
+                draw = b + lowest_bit(doubts)
                 doubts &= doubts - 1
                 if draw >= len(normals):
                     break
