@@ -71,6 +71,7 @@ def compute(job: Job, spec: Spec) -> Findings:
     )
     curves = _curves(observed, nulls, comparison.levels)
     genes = pd.DataFrame({"signal_to_noise": observed}, job.data.genes.index)
-    genes = genes.sort_values("signal_to_noise", key=np.abs, ascending=False, kind="stable")
+    # Genes that tie keep their order, whatever their last bits.
+    genes = genes.iloc[np.argsort(-np.abs(observed).round(12), kind="stable")]
     summary = {"quoted": curves[curves["threshold"] == QUOTED].to_dict("records")}
     return Findings({"curves": curves, "genes": genes}, comparison.description() | draws | summary)
