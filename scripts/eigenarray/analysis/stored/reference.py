@@ -212,7 +212,9 @@ def learn_reference(
     lowest = float(np.nanmin(values))
     is_lowest = values == lowest
     floored = bool(is_lowest.mean() >= FLOOR_SHARE and is_lowest.sum() > values.shape[1])
-    logs = scales.to_log2(np.where(is_lowest & floored, np.nan, values), training.scale)
+    logs = scales.to_log2(values, training.scale)
+    if floored:
+        logs = np.where(is_lowest, np.nan, logs)
     usable = arrays.varies(logs)
     if not usable.any():
         usable = arrays.observed_count(logs) > 0

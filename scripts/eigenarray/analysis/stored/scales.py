@@ -16,7 +16,8 @@ def to_log2(values: Floats, scale: Scale) -> Floats:
     """A value of 0 or less has no log, and becomes a gap. Standardized values stay as they are."""
     if scale in UNLOGGED:
         return np.log2(np.where(values > 0, values, np.nan))
-    return values * LOG2_PER_UNIT.get(scale, 1.0)
+    factor = LOG2_PER_UNIT.get(scale, 1.0)
+    return values if factor == 1 else values * factor
 
 
 def from_log2(logs: Floats, scale: Scale) -> Floats:

@@ -25,6 +25,8 @@ def harvest(means: Floats, sizes: Ints, response: Floats, steps: int) -> list[Te
     """
     terms: list[Term] = []
     squares = means**2
+    # For each partner, the sums of squares of its products with all clusters.
+    wholes: dict[Term, Floats] = {}
     for _ in range(steps):
         basis = np.linalg.qr(term_values(means, terms))[0]
         residual = response - basis @ (basis.T @ response)
@@ -32,10 +34,13 @@ def harvest(means: Floats, sizes: Ints, response: Floats, steps: int) -> list[Te
         gains = np.empty((len(partners), len(means)))
         for row, partner in enumerate(partners):
             weight = means[list(partner)].prod(axis=0)
-            whole = squares @ weight**2
-            fresh = whole - np.square(means @ (weight[:, None] * basis)).sum(axis=1)
+            if partner not in wholes:
+                wholes[partner] = squares @ weight**2
+            whole = wholes[partner]
+            products = means @ (weight[:, None] * np.column_stack([residual, basis]))
+            fresh = whole - np.square(products[:, 1:]).sum(axis=1)
             fresh = np.where(fresh > 1e-9 * whole, fresh, 0)
-            gains[row] = np.nan_to_num(ratio((means @ (weight * residual)) ** 2, fresh))
+            gains[row] = np.nan_to_num(ratio(products[:, 0] ** 2, fresh))
         if gains.max() <= 0:
             break
         row = int(gains.max(axis=1).argmax())

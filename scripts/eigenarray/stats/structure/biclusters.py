@@ -6,13 +6,15 @@ from functools import lru_cache
 import numpy as np
 from scipy.special import gammaln, log_ndtr
 
-from eigenarray.core.arrays import Floats, Ints, largest, standardized
+from eigenarray.core.arrays import Bools, Floats, Ints, chunks, largest, standardized
 from eigenarray.design.blocks import centred_within
 from eigenarray.stats.nulls.shuffling import normal_scores
 
 FEWEST = 3
 SCREENED_PER_START = 50
 MOST_SWEEPS = 30
+# Genes that are screened while they are in the processor's cache.
+BAND = 128
 
 
 @dataclass(frozen=True)
@@ -41,40 +43,75 @@ def _log_choices(total: int, most: int) -> Floats:
     return _log_choose(total, np.arange(1, most + 1))
 
 
-def _best_rows(sums: Floats, width: int, most: int) -> tuple[Ints, float]:
-    """Given each row's sum over `width` columns, the top rows that score best together."""
+def _best_counts(z: Floats, log_choices: Floats) -> tuple[Ints, Floats]:
+    """In each row, where -log Phi(-z) - `log_choices` is largest, and its value there.
+
+    With y = max(z, 0), -log Phi(-z) is between y^2 / 2 and that plus log((y + 1) sqrt(2 pi)). So
+    the tail, which is slow to work out, is needed only where the lower bound is near its top.
+    """
+    positive = z.clip(min=0)
+    at_least = positive * positive / 2 - log_choices
+    slack = np.log((positive.max(axis=1) + 1) * np.sqrt(2 * np.pi))
+    rows, near = np.nonzero(at_least >= (at_least.max(axis=1) - slack)[:, None])
+    scores = np.full(z.shape, -np.inf)
+    scores[rows, near] = -log_ndtr(-z[rows, near]) - log_choices[near]
+    return scores.argmax(axis=1), scores.max(axis=1)
+
+
+def _best_members(sums: Floats, widths: Ints, most: int) -> tuple[Bools, Floats]:
+    """Each row has sums of `widths` values. Marks the largest, as many as score best together."""
     # Sorting values is many times quicker than sorting their places.
-    descending = np.sort(sums)[::-1][:most]
-    counts = np.arange(1, most + 1)
-    z = np.cumsum(descending) / np.sqrt(counts * width)
-    scores = -log_ndtr(-z) - _log_choices(len(sums), most)
-    best = FEWEST + int(scores[FEWEST - 1 :].argmax())
-    cut = descending[best - 1]
-    above = np.flatnonzero(sums > cut)
-    tied = np.flatnonzero(sums == cut)[: best - len(above)]
-    return np.sort(np.concatenate([above, tied])), float(scores[best - 1])
+    descending = np.sort(sums, axis=1)[:, ::-1][:, :most]
+    z = np.cumsum(descending, axis=1) / np.sqrt(np.arange(1.0, most + 1) * widths[:, None])
+    allowed = slice(FEWEST - 1, None)
+    places, scores = _best_counts(z[:, allowed], _log_choices(sums.shape[1], most)[allowed])
+    counts = places + FEWEST
+    cuts = descending[np.arange(len(sums)), counts - 1]
+    members = sums >= cuts[:, None]
+    for row in np.flatnonzero(members.sum(axis=1) > counts):
+        # Of those that tie at the cut, the first are kept.
+        too_many = members[row].sum() - counts[row]
+        members[row, np.flatnonzero(sums[row] == cuts[row])[-too_many:]] = False
+    return members, scores
 
 
-def _climb(values: Floats, sign: int, seed_gene: int) -> Bicluster:
-    """Choose the best samples for the genes, and the best genes for the samples, by turns."""
+def _climb(values: Floats, signs: Ints, seed_genes: Ints) -> Bicluster:
+    """From each seed, choose the best samples for the genes and the best genes for the samples,
+    by turns. Returns the best that any climb ends in.
+    """
     count, width = values.shape
-    genes = np.array([seed_gene])
-    samples = np.empty(0, np.int64)
+    genes = np.arange(count) == seed_genes[:, None]
+    samples = np.zeros((len(signs), width), bool)
+    scores = np.empty(len(signs))
+    moving = np.arange(len(signs))
     for _sweep in range(MOST_SWEEPS):
-        before = samples
-        samples, _ = _best_rows(sign * values[genes].sum(axis=0), len(genes), width // 2)
-        genes, score = _best_rows(sign * values[:, samples].sum(axis=1), len(samples), count)
-        if np.array_equal(before, samples):
+        own = genes[moving]
+        chosen, _ = _best_members(signs[moving, None] * own @ values, own.sum(axis=1), width // 2)
+        changed = (chosen != samples[moving]).any(axis=1)
+        moving, own = moving[changed], chosen[changed]
+        if not len(moving):
             break
-    return Bicluster(genes, samples, score - float(_log_choose(width, len(samples))), sign)
+        samples[moving] = own
+        sums = signs[moving, None] * own @ values.T
+        genes[moving], scores[moving] = _best_members(sums, own.sum(axis=1), count)
+    scores -= _log_choose(width, samples.sum(axis=1))
+    best = scores.argmax()
+    members = np.flatnonzero(genes[best]), np.flatnonzero(samples[best])
+    return Bicluster(*members, float(scores[best]), int(signs[best]))
 
 
 def _promising(values: Floats, sign: int, starts: int, generator: np.random.Generator) -> Ints:
     """Of some random genes, those whose extreme samples are extreme in most other genes too."""
     drawn = generator.permutation(len(values))[: SCREENED_PER_START * starts]
     extreme = sign * values[drawn] > 1
-    z = sign * values @ extreme.T / np.sqrt(extreme.sum(axis=1).clip(min=FEWEST))
-    return drawn[largest(np.square((z - 2).clip(min=0)).sum(axis=0), starts)]
+    weights = sign * extreme.T / np.sqrt(extreme.sum(axis=1).clip(min=FEWEST))
+    support = np.zeros(len(drawn))
+    for band in chunks(len(values), BAND):
+        excess = values[band] @ weights
+        excess -= 2
+        np.maximum(excess, 0.0, out=excess)
+        support += np.einsum("ij,ij->j", excess, excess)
+    return drawn[largest(support, starts)]
 
 
 def best_bicluster(values: Floats, starts: int, generator: np.random.Generator) -> Bicluster:
@@ -83,12 +120,9 @@ def best_bicluster(values: Floats, starts: int, generator: np.random.Generator) 
     In m standardized genes by n samples, k by l with the mean a score -log(C(m, k) C(n, l) Phi(-|a|
     sqrt(k l))) (Shabalin et al. 2009).
     """
-    climbs = (
-        _climb(values, sign, gene)
-        for sign in (1, -1)
-        for gene in _promising(values, sign, starts, generator)
-    )
-    return max(climbs, key=lambda found: found.score)
+    high = _promising(values, 1, starts, generator)
+    low = _promising(values, -1, starts, generator)
+    return _climb(values, np.repeat([1, -1], [len(high), len(low)]), np.append(high, low))
 
 
 def _unshared(values: Floats, blocks: Ints) -> Floats:

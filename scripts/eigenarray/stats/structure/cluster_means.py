@@ -3,11 +3,10 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.cluster import hierarchy
-from scipy.spatial.distance import squareform
 
 from eigenarray.core.arrays import Floats, Ints, ratio
 from eigenarray.core.settings import Distance
+from eigenarray.stats.structure.average_linkage import average_linkage
 from eigenarray.stats.structure.distances import Profiles
 from eigenarray.stats.structure.trees import Tree
 
@@ -32,12 +31,12 @@ class ClusterMeans:
 
 
 def _gene_tree(values: Floats, distance: Distance, *, unsigned: bool) -> Tree:
-    distances = np.nan_to_num(Profiles(values, distance).matrix(), copy=False, nan=1.0)
-    condensed = squareform(distances, checks=False)
-    del distances
-    if unsigned:
-        condensed = 1 - np.abs(1 - condensed)
-    return Tree(hierarchy.linkage(condensed.clip(min=0), "average"))
+    distances = Profiles(values, distance).matrix()
+    for row in distances:
+        row[np.isnan(row)] = 1.0
+        if unsigned:
+            row[:] = np.maximum(1 - np.abs(1 - row), 0.0)
+    return Tree(average_linkage(distances))
 
 
 def cluster_means(values: Floats, *, flip: bool, distance: Distance = "pearson") -> ClusterMeans:

@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.spatial.distance import pdist, squareform
+import scipy
 
-from eigenarray.core.arrays import Floats, Ints, ratio
+from eigenarray.core.arrays import Floats, Ints, chunks, ratio
 from eigenarray.stats.nulls.shuffling import rotated
 from eigenarray.stats.structure.agreement import silhouettes
 from eigenarray.stats.structure.medoids import k_medoids
 
 SUBSAMPLE = 0.8
+AT_ONCE = 100
 
 
 def consensus(
@@ -22,18 +23,22 @@ def consensus(
     """
     count = len(distances)
     together, drawn = np.zeros((2, count, count))
-    for _ in range(repeats):
-        rows = np.sort(generator.choice(count, round(SUBSAMPLE * count), replace=False))
-        found = k_medoids(distances[np.ix_(rows, rows)], clusters)
-        together[np.ix_(rows, rows)] += found[:, None] == found
-        drawn[np.ix_(rows, rows)] += 1
+    for some in chunks(repeats, AT_ONCE):
+        # Subsamples x clusters x rows. Single precision counts so few exactly, and quickly.
+        members = np.zeros((some.stop - some.start, clusters, count), np.float32)
+        for own in members:
+            rows = np.sort(generator.choice(count, round(SUBSAMPLE * count), replace=False))
+            own[k_medoids(distances[rows].take(rows, axis=1), clusters), rows] = 1
+        by_cluster, by_subsample = members.reshape(-1, count), members.sum(axis=1)
+        together += by_cluster.T @ by_cluster
+        drawn += by_subsample.T @ by_subsample
     return ratio(together, drawn)
 
 
 def direction_distances(values: Floats) -> Floats:
     """Between columns scaled to one length: otherwise the noisiest array passes for a cluster."""
     directions = np.nan_to_num(ratio(values, np.linalg.norm(values, axis=0)))
-    return squareform(pdist(directions.T))
+    return scipy.spatial.distance.squareform(scipy.spatial.distance.pdist(directions.T))
 
 
 def silhouette_test(

@@ -3,6 +3,7 @@
 from typing import get_args
 
 import numpy as np
+import pandas as pd
 
 from eigenarray.core.arrays import Floats, Ints, centred, chunks, ratio
 from eigenarray.core.settings import Distance
@@ -101,32 +102,38 @@ class Profiles:
         """The distances between all rows. Correlations with no gaps come from matrix products."""
         count = len(self.values)
         distances = np.empty((count, count))
-        directions = self._directions()
+        by_pair = self._kind == EUCLIDEAN or np.isnan(self.values).any()
+        rows = self.values if by_pair else self._to_multiply()
         for band in chunks(count, BAND):
-            below = distances[band, : band.stop]
-            if directions is None:
+            if by_pair:
                 for row in range(band.start, band.stop):
                     distances[row, :row] = self.from_row(row, np.arange(row))
             else:
-                np.matmul(directions[band], directions[: band.stop].T, out=below)
-                np.maximum(np.subtract(1.0, below, out=below), 0.0, out=below)
+                self._from_products(rows[band], rows[: band.stop], distances[band, : band.stop])
             corner = np.tril(distances[band, band], -1)
             distances[band, band] = corner + corner.T
             for earlier in chunks(band.start, BAND):
                 distances[earlier, band] = distances[band, earlier].T
         return distances
 
-    def _directions(self) -> Floats | None:
-        """Rows whose dot products are their correlations, if there are such."""
-        if self._kind not in (PEARSON, UNCENTRED) or np.isnan(self.values).any():
-            return None
-        rows = self.values
-        if self._kind == PEARSON:
-            rows = centred(rows)
+    def _to_multiply(self) -> Floats:
+        """Rows of length 1. Ranks are only centred, so that equal correlations stay exact ties."""
+        if self._kind == SPEARMAN:
+            return centred(pd.DataFrame(self.values).rank(axis=1).to_numpy())
+        rows = centred(self.values) if self._kind == PEARSON else self.values
         return ratio(rows, np.linalg.norm(rows, axis=1, keepdims=True))
+
+    def _from_products(self, some: Floats, others: Floats, distances: Floats) -> None:
+        np.matmul(some, others.T, out=distances)
+        if self._kind == SPEARMAN:
+            squares = np.outer(np.vecdot(some, some), np.vecdot(others, others))
+            distances[:] = ratio(distances, np.sqrt(squares))
+        np.maximum(np.subtract(1.0, distances, out=distances), 0.0, out=distances)
 
 
 def gapless_distances(values: Floats, distance: Distance) -> Floats:
     """The distances between all rows, with the matrix's mean for pairs that share too little."""
     distances = Profiles(values, distance).matrix()
-    return np.nan_to_num(distances, nan=float(np.nanmean(distances)))
+    if (unknown := np.isnan(distances)).any():
+        distances[unknown] = distances.mean(where=~unknown)
+    return distances

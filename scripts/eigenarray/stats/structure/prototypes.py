@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from eigenarray.core.arrays import Floats, Ints, mean, observed_count, variance
+from eigenarray.core.arrays import Floats, Ints, mean, observed_count, ratio, variance
 
 MOST_ITERATIONS = 300
 
@@ -24,18 +24,37 @@ class Partition:
         return float(self.squared_distance.mean())
 
 
-def squared_distances(values: Floats, prototypes: Floats) -> Floats:
-    """Rows x prototypes, scaled up for the columns that a row lacks."""
-    filled = np.nan_to_num(values)
-    squared = ~np.isnan(values) @ np.square(prototypes).T - 2 * filled @ prototypes.T
-    squared += np.square(filled).sum(axis=1, keepdims=True)
-    return squared.clip(min=0) * values.shape[1] / np.maximum(observed_count(values), 1)[:, None]
+class Points:
+    """Rows with gaps, made ready to be measured against prototypes again and again."""
 
+    def __init__(self, values: Floats) -> None:
+        gaps = np.isnan(values)
+        self._filled = np.where(gaps, 0.0, values)
+        # Only the rows that have a gap, and where they have it.
+        self._gappy = np.flatnonzero(gaps.any(axis=1))
+        self._gaps = gaps[self._gappy].astype(float)
+        self._squares = np.square(self._filled).sum(axis=1, keepdims=True)
+        self._upscaling = values.shape[1] / np.maximum(observed_count(values), 1)[:, None]
 
-def assign(values: Floats, prototypes: Floats) -> Partition:
-    """Give each row to its nearest prototype."""
-    squared = squared_distances(values, prototypes)
-    return Partition(prototypes, squared.argmin(axis=1), squared.min(axis=1))
+    def squared_distances(self, prototypes: Floats) -> Floats:
+        """Rows x prototypes, scaled up for the columns that a row lacks."""
+        squares = np.square(prototypes)
+        squared = self._filled @ (-2 * prototypes.T) + squares.sum(axis=1)
+        squared[self._gappy] -= self._gaps @ squares.T
+        squared += self._squares
+        return squared.clip(min=0) * self._upscaling
+
+    def assign(self, prototypes: Floats) -> Partition:
+        """Give each row to its nearest prototype."""
+        squared = self.squared_distances(prototypes)
+        nearest = squared.argmin(axis=1)
+        return Partition(prototypes, nearest, squared[np.arange(len(nearest)), nearest])
+
+    def means(self, partition: Partition) -> Floats:
+        """The mean of each prototype's rows. Where they have no value, the prototype stays."""
+        members = 1.0 * (partition.nearest == np.arange(len(partition.prototypes))[:, None])
+        counts = members.sum(axis=1, keepdims=True) - members[:, self._gappy] @ self._gaps
+        return np.where(counts > 0, ratio(members @ self._filled, counts), partition.prototypes)
 
 
 def profiles(values: Floats, groups: Ints, along: pd.Index, name: str) -> pd.DataFrame:
@@ -69,14 +88,14 @@ def k_means(values: Floats, clusters: int, *, starts: int, seed: int) -> Partiti
     from sklearn.cluster import kmeans_plusplus
 
     filled = np.where(np.isnan(values), np.nan_to_num(mean(values, 0)), values)
+    points = Points(values)
 
     def converged(start: int) -> Partition:
         state = int(np.random.default_rng([seed, start]).integers(2**32))
-        found = assign(values, kmeans_plusplus(filled, clusters, random_state=state)[0])
+        found = points.assign(kmeans_plusplus(filled, clusters, random_state=state)[0])
         for _ in range(MOST_ITERATIONS):
-            means = np.array([mean(values[found.nearest == k], 0) for k in range(clusters)])
             before = found
-            found = assign(values, np.where(np.isnan(means), before.prototypes, means))
+            found = points.assign(points.means(before))
             if np.array_equal(before.nearest, found.nearest):
                 break
         return found

@@ -7,7 +7,7 @@ import numpy as np
 from eigenarray.core.arrays import Floats, Ints, mean
 from eigenarray.stats.compiling import njit
 from eigenarray.stats.structure.decomposition import decompose
-from eigenarray.stats.structure.prototypes import Partition, assign, random_rows, squared_distances
+from eigenarray.stats.structure.prototypes import Partition, Points, random_rows
 
 
 @dataclass(frozen=True)
@@ -38,20 +38,24 @@ class MapPlan:
 def _train(
     filled: Floats,
     seen: Floats,
+    patterns: Ints,
     nodes: Floats,
     apart: Floats,
     draws: Ints,
     schedule: Floats,
     gaussian: bool,
 ) -> None:
-    """Move the nodes in place. `schedule` is the first rate, the last, and the first radius."""
+    """Move the nodes in place. `schedule` is the first rate, the last, and the first radius.
+
+    Each row's pattern is a row of `seen`, which has 1 for a value and 0 for a gap.
+    """
     rate = schedule[0]
     radius = schedule[2]
     decay = (schedule[1] / rate) ** (1 / len(draws))
     count, width = nodes.shape
     for step, draw in enumerate(draws):
         point = filled[draw]
-        weight = seen[draw]
+        weight = seen[patterns[draw]]
         winner = 0
         least = 1e300
         for node in range(count):
@@ -90,8 +94,13 @@ def self_organizing_map(
     The move is m <- m + rate (x - m). The radius falls linearly to 0 by half way, and the rate
     geometrically. Of several starts, the least quantization error wins.
     """
-    filled = np.ascontiguousarray(np.nan_to_num(values))
-    seen = np.ascontiguousarray(~np.isnan(values), dtype=np.float64)
+    points = Points(values)
+    gaps = np.isnan(values)
+    filled = np.ascontiguousarray(np.where(gaps, 0.0, values))
+    # The rows with no gap share the first pattern, which then stays in the processor's cache.
+    gappy = gaps.any(axis=1)
+    seen = np.ascontiguousarray(np.vstack([np.ones(values.shape[1]), ~gaps[gappy]]))
+    patterns = np.where(gappy, np.cumsum(gappy), 0)
     apart = plan.apart()
     radius = plan.radius or max(plan.shape) / 2
     schedule = np.array([*plan.rates, radius])
@@ -103,8 +112,8 @@ def self_organizing_map(
         else:
             nodes = random_rows(values, len(apart), generator)
         draws = generator.integers(len(values), size=steps)
-        _train(filled, seen, nodes, apart, draws, schedule, plan.gaussian)
-        return assign(values, nodes)
+        _train(filled, seen, patterns, nodes, apart, draws, schedule, plan.gaussian)
+        return points.assign(nodes)
 
     return min(map(trained, range(starts)), key=lambda found: found.quantization_error)
 
@@ -113,5 +122,5 @@ def topographic_error(values: Floats, nodes: Floats, plan: MapPlan) -> float:
     """The share of rows whose two nearest nodes do not touch on the grid, even at a corner."""
     if len(nodes) < 2:
         return 0.0
-    first, second = np.argsort(squared_distances(values, nodes), axis=1)[:, :2].T
+    first, second = np.argsort(Points(values).squared_distances(nodes), axis=1)[:, :2].T
     return float(np.mean(plan.apart()[first, second] > 1.5))

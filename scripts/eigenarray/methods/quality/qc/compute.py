@@ -31,7 +31,15 @@ MEDIAN_ERROR = 1.2533
 
 
 def _percentiles(values: Floats, stage: str) -> pd.DataFrame:
-    found = [np.nanpercentile(sample, PERCENTILES) for sample in values.T]
+    """Of each sample's observed values, interpolated linearly as by NumPy and R."""
+    found = np.empty((values.shape[1], len(PERCENTILES)))
+    for own, sample in zip(found, values.T, strict=True):
+        # A whole sort is several times quicker than NumPy's search for ten places. Gaps come last.
+        ordered = np.sort(sample)
+        last = max(ordered.searchsorted(np.nan) - 1, 0)
+        places, beyond = np.divmod(np.array(PERCENTILES) * last, 100)
+        below, above = ordered[places], ordered[np.minimum(places + 1, last)]
+        own[:] = below + (above - below) * beyond / 100
     return pd.DataFrame(found, columns=[f"{stage}_{share}" for share in PERCENTILES])
 
 

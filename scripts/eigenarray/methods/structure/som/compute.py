@@ -12,7 +12,7 @@ from eigenarray.core.errors import InputError
 from eigenarray.core.results import Findings
 from eigenarray.methods.structure.som.spec import Spec
 from eigenarray.stats.structure.agreement import by_chance, with_majority
-from eigenarray.stats.structure.prototypes import Partition, profiles, squared_distances
+from eigenarray.stats.structure.prototypes import Partition, Points, profiles
 from eigenarray.stats.structure.som import MapPlan, self_organizing_map, topographic_error
 
 FEWEST_STEPS = 20_000
@@ -141,7 +141,7 @@ def compute(job: Job, spec: Spec) -> Findings:
     tables["samples"] = pd.DataFrame({"position": np.arange(1, len(sample_ids) + 1)}, sample_ids)
     tables["centroids"] = profiles(points, nodes + 1, sample_ids, "node")
     node = spec.nearest_to or _tightest(members)
-    from_node = squared_distances(points, found.prototypes)[:, node - 1]
+    from_node = Points(points).squared_distances(found.prototypes)[:, node - 1]
     nearest = np.argsort(from_node, kind="stable")[:NEAREST_GENES]
     tables["nearest_matrix"] = data.matrix_table(values).iloc[nearest].round(4)
     summary["nearest_to"] = node
