@@ -128,7 +128,7 @@ def test_model_statistic_with_blocks_covariates_and_gaps(rng, groups, block_size
 @pytest.mark.parametrize(("sizes", "most"), [((5, 5), 999), ((6, 4), 999), ((9, 8), 700)])
 def test_maxt_equals_its_definition_over_several_tiles(rng, sizes, most):
     labels = np.repeat([0, 1], sizes)
-    values = with_gaps(rng.normal(size=(700, len(labels))).round(1), 0.08, rng)
+    values = with_gaps(rng.normal(size=(1200, len(labels))).round(1), 0.08, rng)
     values[:40] += np.linspace(0, 6, 40)[:, None] * labels
     relabellings = Relabellings(labels, most=most, seed=3)
     test = MaxT(values, fast.welch_t, relabellings)

@@ -24,62 +24,6 @@ Draws = Relabellings | Rotations
 
 
 @njit(cache=True, nogil=True)
-def _tally_by_draw(
-    scores: Floats, bounds: Floats, running: Floats, raw: Ints, undefined: Ints, adjusted: Ints
-) -> None:
-    genes = len(bounds)
-    beat_all = 0
-    for b in range(len(scores)):
-        row, most = scores[b], running[b]
-        records = 0
-        for g in range(genes):
-            size = abs(row[g])
-            raw[g] += size >= bounds[g]
-            undefined[g] += size != size
-            records += size > most
-        if records == 0 and most >= bounds[genes - 1]:
-            beat_all += 1
-        elif records > 0 or most >= bounds[0]:
-            for g in range(genes):
-                if abs(row[g]) > most:
-                    most = abs(row[g])
-                adjusted[g] += most >= bounds[g]
-            running[b] = most
-    for g in range(genes):
-        adjusted[g] += beat_all
-
-
-@njit(cache=True, nogil=True)
-def _tally_by_gene(
-    scores: Floats, bounds: Floats, running: Floats, raw: Ints, undefined: Ints, adjusted: Ints
-) -> None:
-    for g in range(len(bounds)):
-        bound = bounds[g]
-        beyond = missing = beaten = 0
-        for b in range(len(running)):
-            size = abs(scores[g, b])
-            most = size if size > running[b] else running[b]
-            running[b] = most
-            beyond += size >= bound
-            missing += size != size
-            beaten += most >= bound
-        raw[g] += beyond
-        undefined[g] += missing
-        adjusted[g] += beaten
-
-
-def _tally(scores: Floats, bounds: Floats, running: Floats, *counts: Ints) -> None:
-    """Add one tile of genes, whose `bounds` ascend, to the counts and the running maxima.
-
-    The scores are read in the order in which they lie in memory.
-    """
-    if scores.T.flags.c_contiguous:
-        _tally_by_gene(scores.T, bounds, running, *counts)
-    else:
-        _tally_by_draw(scores, bounds, running, *counts)
-
-
-@njit(cache=True, nogil=True)
 def _pool(scores: Floats, histogram: Ints) -> None:
     for value in scores:
         if not np.isnan(value):
@@ -135,6 +79,8 @@ class MaxT:
 
     def count(self, share: Share = EVERYTHING) -> Ints:
         """Three counts a gene, then the pooled histogram, as one vector."""
+        from eigenarray.stats.nulls.kernels.tallies import by_draw, by_gene
+
         genes = len(self._order)
         bounds = np.abs(self.observed[self._order]) * (1 - TIE) - TIE
         tiles: list[Any] = [
@@ -144,8 +90,9 @@ class MaxT:
 
         def work(indexes: Iterable[int]) -> Ints:
             counts = np.zeros(3 * genes + BINS, np.int64)
-            by_gene, histogram = counts[:-BINS].reshape(3, genes), counts[-BINS:]
-            parts = [(bounds[part], tuple(by_gene[:, part])) for part in chunks(genes, GENE_TILE)]
+            of_genes = counts[:-BINS].reshape(3, genes)
+            histogram = counts[-BINS:]
+            parts = [(bounds[part], tuple(of_genes[:, part])) for part in chunks(genes, GENE_TILE)]
             for index in indexes:
                 draws = self._relabellings.tile(index)
                 if isinstance(draws, np.ndarray):
@@ -153,7 +100,10 @@ class MaxT:
                 running = np.full(len(draws), -1.0)
                 for scorer, (bound, tallies) in zip(tiles, parts, strict=True):
                     scores = scorer.screened(draws, bound, running) if screens else scorer(draws)
-                    _tally(scores, bound, running, *tallies)
+                    if scores.flags.f_contiguous:
+                        by_gene(scores.T, bound, running, *tallies)
+                    else:
+                        by_draw(scores, bound, running, *tallies)
                     if self._pool_genes:
                         _pool(scores.ravel("K"), histogram)
             return counts

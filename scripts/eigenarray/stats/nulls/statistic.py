@@ -7,7 +7,8 @@ import numpy as np
 
 from eigenarray.core.arrays import Floats, Ints, chunks
 
-GENE_TILE = 256
+# Whole runs of lanes, and no power of two: rows that far apart would crowd the same cache lines.
+GENE_TILE = 544
 # A sum of squares below this share of the gene's total is rounding error.
 NO_SPREAD = 1e-12
 # The statistics of one or two groups, as their kernel knows them.

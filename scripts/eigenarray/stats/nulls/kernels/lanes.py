@@ -89,6 +89,7 @@ for _operation, _result, _emit in (
     (operator.mul, _NUMBERS, ir.IRBuilder.fmul),
     (operator.truediv, _NUMBERS, ir.IRBuilder.fdiv),
     (operator.gt, _FLAGS, _comparison(">")),
+    (operator.ge, _FLAGS, _comparison(">=")),
     (operator.lt, _FLAGS, _comparison("<")),
     (operator.and_, _FLAGS, ir.IRBuilder.and_),
     (operator.or_, _FLAGS, ir.IRBuilder.or_),
