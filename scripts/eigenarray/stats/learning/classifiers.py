@@ -1,7 +1,7 @@
 """Classifiers whose score is a sum over genes, so that one pass scores every number of genes.
 
 Each has a kernel that fits and one that scores. A predictor calls them apart, and the grid calls
-them together. Arrays are made outside the kernels, which then compile in half the time.
+them together. Arrays are made outside the kernels, which then compile sooner.
 """
 
 from dataclasses import dataclass
@@ -201,8 +201,10 @@ class WeightedVoting(Rule):
 
 
 @njit(cache=True, nogil=True)
-def _add_squares(rows: Floats, by_gene: Floats, start: int, stop: int, distances: Floats) -> None:
-    """Add these genes' part of each row's squared distance from each training sample."""
+def _add_squares(
+    rows: Floats, by_gene: Floats, n: int, start: int, stop: int, distances: Floats
+) -> None:
+    """Add these genes' part of each row's squared distance from each of the n training samples."""
     # Memory sets the pace, so each pass over the distances takes five genes.
     in_fives = stop - (stop - start) % 5
     for g in range(start, in_fives, 5):
@@ -211,20 +213,22 @@ def _add_squares(rows: Floats, by_gene: Floats, start: int, stop: int, distances
         for i in range(len(rows)):
             a, b, c = rows[i, g], rows[i, g + 1], rows[i, g + 2]
             d, e = rows[i, g + 3], rows[i, g + 4]
-            for k in range(len(v)):
+            for k in range(n):
                 total = distances[i, k] + (v[k] - a) ** 2 + (w[k] - b) ** 2 + (x[k] - c) ** 2
                 distances[i, k] = total + (y[k] - d) ** 2 + (z[k] - e) ** 2
     for g in range(in_fives, stop):
         for i in range(len(rows)):
-            for k in range(by_gene.shape[1]):
+            for k in range(n):
                 distances[i, k] += (by_gene[g, k] - rows[i, g]) ** 2
 
 
-@njit(cache=True, nogil=True)
-def _find_nearest(distances: Floats, kept: Floats, nearest: Ints) -> None:
-    """Fill in the samples of least distance, nearest first; of equals, the earlier."""
-    last = len(nearest) - 1
-    for j in range(len(distances)):
+@njit(cache=True, nogil=True, error_model="numpy")
+def _share_out(
+    distances: Floats, labels: Ints, neighbours: Floats, kept: Floats, nearest: Ints, shares: Floats
+) -> None:
+    """Add to `shares`, settings x classes. Of equally near samples, the earlier counts."""
+    last = min(len(nearest), len(labels)) - 1
+    for j in range(len(labels)):
         distance = distances[j]
         if j > last and distance >= kept[last]:
             continue
@@ -232,37 +236,42 @@ def _find_nearest(distances: Floats, kept: Floats, nearest: Ints) -> None:
         while place > 0 and kept[place - 1] > distance:
             kept[place], nearest[place] = kept[place - 1], nearest[place - 1]
             place -= 1
-        kept[place], nearest[place] = distance, j
+        kept[place], nearest[place] = distance, labels[j]
+    for option in range(len(neighbours)):
+        k = min(int(neighbours[option]), last + 1)
+        tie_break = 1e-6
+        for place in range(k):
+            shares[option, nearest[place]] += (1 + tie_break) / k
+            tie_break /= 2
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
-def _neighbour_shares(
-    by_gene: Floats,
-    labels: Ints,
-    test: Floats,
-    first_row: int,
+@njit(cache=True, nogil=True)
+def _neighbours_grid(
+    splits: Splits,
     sizes: Ints,
     neighbours: Floats,
-    room: tuple[Floats, Floats, Ints],
+    room: tuple[Floats, Floats, Floats, Ints],
     scores: Floats,
 ) -> None:
-    distances, kept, nearest = room
-    for top in range(0, len(test), BAND):
-        band = test[top : top + BAND]
-        for i in range(len(band)):
-            for j in range(len(labels)):
-                distances[i, j] = 0.0
-        for step in range(len(sizes)):
-            _add_squares(band, by_gene, sizes[step - 1] if step else 0, sizes[step], distances)
+    train, labels, test, train_starts, test_starts = splits
+    by_gene, distances, kept, nearest = room
+    for split in range(len(train_starts) - 1):
+        first = train_starts[split]
+        own = labels[first : train_starts[split + 1]]
+        for g in range(sizes[-1]):
+            for k in range(len(own)):
+                by_gene[g, k] = train[first + k, g]
+        for top in range(test_starts[split], test_starts[split + 1], BAND):
+            band = test[top : min(top + BAND, test_starts[split + 1])]
             for i in range(len(band)):
-                _find_nearest(distances[i], kept, nearest)
-                row = first_row + top + i
-                for option in range(len(neighbours)):
-                    k = int(min(neighbours[option], len(nearest)))
-                    tie_break = 1e-6
-                    for place in range(k):
-                        scores[step, option, row, labels[nearest[place]]] += (1 + tie_break) / k
-                        tie_break /= 2
+                for k in range(len(own)):
+                    distances[i, k] = 0.0
+            for step in range(len(sizes)):
+                start = sizes[step - 1] if step else 0
+                _add_squares(band, by_gene, len(own), start, sizes[step], distances)
+                for i in range(len(band)):
+                    shares = scores[step, :, top + i]
+                    _share_out(distances[i], own, neighbours, kept, nearest, shares)
 
 
 class NearestNeighbours(Rule):
@@ -283,13 +292,11 @@ class NearestNeighbours(Rule):
     def grid(self, splits: Splits, sizes: Ints, tuning: Floats) -> Floats:
         """A split's whole grid from one running sum of distances."""
         scores = splits.blank_grid(sizes, tuning)
-        for learning, testing in splits.rows():
-            by_gene = np.ascontiguousarray(splits.train[learning].T)
-            labels = splits.labels[learning]
-            most = min(int(max(tuning)), len(labels))
-            room = np.empty((BAND, len(labels))), np.empty(most), np.empty(most, np.int64)
-            test = splits.test[testing]
-            _neighbour_shares(by_gene, labels, test, testing.start, sizes, tuning, room, scores)
+        learning, _ = splits.most_rows()
+        most = int(tuning.max())
+        by_gene, distances = np.empty((sizes[-1], learning)), np.empty((BAND, learning))
+        room = by_gene, distances, np.empty(most), np.empty(most, np.int64)
+        _neighbours_grid(tuple(splits), sizes, tuning, room, scores)
         return scores
 
 

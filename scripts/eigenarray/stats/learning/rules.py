@@ -33,6 +33,10 @@ class Splits(NamedTuple):
         ):
             yield slice(*learning), slice(*testing)
 
+    def most_rows(self) -> tuple[int, int]:
+        """The sizes of the largest training set and the largest test set."""
+        return np.diff(self.train_starts).max(), np.diff(self.test_starts).max()
+
     def blank_grid(self, sizes: Ints, tuning: Floats) -> Floats:
         """Zeros: numbers of genes x settings x test samples x classes."""
         return np.zeros((len(sizes), len(tuning), len(self.test), self.labels.max() + 1))

@@ -21,9 +21,8 @@ BAND = 8
 
 
 @njit(cache=True, nogil=True)
-def _first_largest(bits: Ints) -> int:
-    """The argmax of some floats, from their bits: only integers get vector instructions."""
-    n = len(bits)
+def _first_largest(bits: Ints, n: int) -> int:
+    """The argmax of the first n floats, from their bits: only integers get vector instructions."""
     most = -MAGNITUDE
     for k in range(n):
         key = bits[k] if bits[k] >= 0 else -(bits[k] & MAGNITUDE)
@@ -52,7 +51,7 @@ def _solve(gram: Floats, work: Floats, bits: Ints, beta: Floats) -> float:
             work[SLACK, k] = slack
             work[RISING, k] = slack if beta[k] < work[HIGH, k] else -FAR
             work[FALLING, k] = -slack if beta[k] > work[LOW, k] else -FAR
-        i = _first_largest(bits[RISING])
+        i = _first_largest(bits[RISING], n)
         top = work[RISING, i]
         own = gram[i, i]
         violations = 0
@@ -64,19 +63,21 @@ def _solve(gram: Floats, work: Floats, bits: Ints, beta: Floats) -> float:
             work[GAIN, k] = gain if gap > 0 else 0.0
         if not violations:
             break
-        j = _first_largest(bits[GAIN])
+        j = _first_largest(bits[GAIN], n)
         curvature = max(own + gram[j, j] - 2 * gram[i, j], 1e-12)
         room_above = work[HIGH, i] - beta[i]
         room_below = beta[j] - work[LOW, j]
         step = min((top - work[SLACK, j]) / curvature, min(room_above, room_below))
         beta[i] = work[HIGH, i] if step == room_above else beta[i] + step
         beta[j] = work[LOW, j] if step == room_below else beta[j] - step
-    return (top - work[FALLING, _first_largest(bits[FALLING])]) / 2
+    return (top - work[FALLING, _first_largest(bits[FALLING], n)]) / 2
 
 
 @njit(cache=True, nogil=True)
-def _add_products(rows: Floats, by_gene: Floats, start: int, stop: int, products: Floats) -> None:
-    """Add these genes' part of each row's dot product with each training sample."""
+def _add_products(
+    rows: Floats, by_gene: Floats, n: int, start: int, stop: int, products: Floats
+) -> None:
+    """Add these genes' part of each row's dot product with each of the n training samples."""
     # Memory sets the pace, so each pass over the products takes five genes.
     in_fives = stop - (stop - start) % 5
     for top in range(0, len(rows), BAND):
@@ -87,12 +88,12 @@ def _add_products(rows: Floats, by_gene: Floats, start: int, stop: int, products
             for i in band:
                 a, b, c = rows[i, g], rows[i, g + 1], rows[i, g + 2]
                 d, e = rows[i, g + 3], rows[i, g + 4]
-                for k in range(len(v)):
+                for k in range(n):
                     total = products[i, k] + a * v[k] + b * w[k] + c * x[k]
                     products[i, k] = total + d * y[k] + e * z[k]
         for g in range(in_fives, stop):
             for i in band:
-                for k in range(by_gene.shape[1]):
+                for k in range(n):
                     products[i, k] += rows[i, g] * by_gene[g, k]
 
 
@@ -102,7 +103,8 @@ def _fit_machines(
 ) -> None:
     """Each class against the rest: classes x samples of dual coefficients, and the intercepts."""
     work, bits, duals, intercepts = room
-    classes, n = duals.shape
+    classes = len(duals)
+    n = len(labels)
     for label in range(1 if classes == 2 else 0, classes):
         members = 0
         for k in range(n):
@@ -114,7 +116,7 @@ def _fit_machines(
             work[HIGH, k] = cost * n / (2 * members) if member else 0.0
             work[DIAGONAL, k] = gram[k, k]
             duals[label, k] = 0.0
-        intercepts[label] = _solve(gram, work, bits, duals[label])
+        intercepts[label] = _solve(gram, work, bits, duals[label][:n])
     if classes == 2:
         intercepts[0] = -intercepts[1]
         for k in range(n):
@@ -134,12 +136,12 @@ def _machines(gram: Floats, labels: Ints, cost: float) -> tuple[Floats, Floats]:
 
 
 @njit(cache=True, nogil=True)
-def _decide(weights: Floats, intercepts: Floats, rows: Floats, scores: Floats) -> None:
-    """scores = rows @ weights.T + intercepts, each row summed by itself."""
+def _decide(weights: Floats, intercepts: Floats, rows: Floats, n: int, scores: Floats) -> None:
+    """scores = rows @ weights.T + intercepts, over the first n columns, each row by itself."""
     for i in range(len(rows)):
         for label in range(len(weights)):
             decision = intercepts[label]
-            for k in range(rows.shape[1]):
+            for k in range(n):
                 decision += weights[label, k] * rows[i, k]
             scores[i, label] = decision
 
@@ -152,26 +154,35 @@ def weights_of(train: Floats, labels: Ints, cost: float) -> Floats:
 
 @njit(cache=True, nogil=True, error_model="numpy")
 def _grid(
-    train: Floats,
-    by_gene: Floats,
-    labels: Ints,
-    test: Floats,
-    first_row: int,
+    splits: Splits,
     sizes: Ints,
     costs: Floats,
+    by_gene: Floats,
     products: Floats,
     room: tuple[Floats, Ints, Floats, Floats],
     scores: Floats,
 ) -> None:
-    duals, intercepts = room[2], room[3]
-    gram, crossed = products[: len(train)], products[len(train) :]
-    for step in range(len(sizes)):
-        start = sizes[step - 1] if step else 0
-        _add_products(train, by_gene, start, sizes[step], gram)
-        _add_products(test, by_gene, start, sizes[step], crossed)
-        for option in range(len(costs)):
-            _fit_machines(gram, labels, costs[option] / sizes[step], room)
-            _decide(duals, intercepts, crossed, scores[step, option][first_row:])
+    """`by_gene`, `products` and `room` are work space, large enough for any of the splits."""
+    all_train, labels, all_test, train_starts, test_starts = splits
+    for split in range(len(train_starts) - 1):
+        first, first_test = train_starts[split], test_starts[split]
+        train = all_train[first : train_starts[split + 1]]
+        test = all_test[first_test : test_starts[split + 1]]
+        n = len(train)
+        for g in range(sizes[-1]):
+            for k in range(n):
+                by_gene[g, k] = train[k, g]
+        for i in range(n + len(test)):
+            for k in range(n):
+                products[i, k] = 0.0
+        gram, crossed = products[:n], products[n : n + len(test)]
+        for step in range(len(sizes)):
+            start = sizes[step - 1] if step else 0
+            _add_products(train, by_gene, n, start, sizes[step], gram)
+            _add_products(test, by_gene, n, start, sizes[step], crossed)
+            for option in range(len(costs)):
+                _fit_machines(gram, labels[first : first + n], costs[option] / sizes[step], room)
+                _decide(room[2], room[3], crossed, n, scores[step, option][first_test:])
 
 
 class LinearSvm(Rule):
@@ -184,28 +195,24 @@ class LinearSvm(Rule):
         """w and b for each class. The setting is the cost."""
         samples, genes = train.shape
         gram = np.zeros((samples, samples))
-        _add_products(train, np.ascontiguousarray(train.T), 0, genes, gram)
+        _add_products(train, np.ascontiguousarray(train.T), samples, 0, genes, gram)
         duals, intercepts = _machines(gram, labels, setting / genes)
         return {"weights": duals @ train, "intercepts": intercepts}
 
     def predict(self, state: State, test: Floats) -> Floats:
         """Test samples x classes."""
         scores = np.empty((len(test), len(state["intercepts"])))
-        _decide(state["weights"], state["intercepts"], test, scores)
+        _decide(state["weights"], state["intercepts"], test, test.shape[1], scores)
         return scores
 
     def grid(self, splits: Splits, sizes: Ints, tuning: Floats) -> Floats:
         """A split's whole grid from one running sum of dot products."""
         scores = splits.blank_grid(sizes, tuning)
-        for learning, testing in splits.rows():
-            train, labels = splits.train[learning], splits.labels[learning]
-            test = splits.test[testing]
-            by_gene = np.ascontiguousarray(train.T)
-            products = np.zeros((len(train) + len(test), len(train)))
-            room = _room_for_a_fit(len(train), scores.shape[-1])
-            _grid(
-                train, by_gene, labels, test, testing.start, sizes, tuning, products, room, scores
-            )
+        learning, testing = splits.most_rows()
+        by_gene = np.empty((sizes[-1], learning))
+        products = np.empty((learning + testing, learning))
+        room = _room_for_a_fit(learning, scores.shape[-1])
+        _grid(tuple(splits), sizes, tuning, by_gene, products, room, scores)
         return scores
 
 

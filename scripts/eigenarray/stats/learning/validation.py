@@ -1,13 +1,13 @@
 """Nested cross-validation. Whatever sees a label is redone inside every fold."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate, groupby, pairwise
+from itertools import accumulate, groupby, pairwise, starmap
 
 import numpy as np
 
-from eigenarray.core.arrays import Bools, Floats, Ints
+from eigenarray.core.arrays import Bools, Floats, Ints, chunks
 from eigenarray.stats.learning.elimination import Eliminator
 from eigenarray.stats.learning.performance import sharpness
 from eigenarray.stats.learning.predictor import Predictor
@@ -15,8 +15,8 @@ from eigenarray.stats.learning.ranking import Ranker
 from eigenarray.stats.learning.rules import Classifier, Splits
 from eigenarray.stats.learning.scaling import standardized_splits
 
-# Outer folds are scored together while their chosen genes come to no more values than this.
-VALUES_AT_ONCE = 100_000
+# Splits are scored together while their chosen genes come to no more values than this.
+VALUES_AT_ONCE = 200_000
 
 
 def deal_folds(
@@ -69,7 +69,8 @@ class Tuned:
     @property
     def winner(self) -> int:
         """The classifier with the least inner error; of equals, the first listed."""
-        return int(np.argmin([curve.min() for curve in self.curves])) if self.curves else 0
+        least = [curve[choice] for curve, choice in zip(self.curves, self.choices, strict=False)]
+        return least.index(min(least)) if least else 0
 
 
 @dataclass(frozen=True)
@@ -119,7 +120,7 @@ class Procedure:
     def hold_out(self, labels: Ints, tests: Bools, generator: np.random.Generator) -> list[Fold]:
         """For each row of `tests`, learn from the other samples and score those."""
         tuned = self._tune(labels, tests, generator)
-        most = max(1, VALUES_AT_ONCE // (len(labels) * len(tuned[0].genes)))
+        most = _at_once(len(labels) * len(tuned[0].genes))
         folds: list[Fold] = []
         for _, alike in groupby(range(len(tests)), lambda k: (k // most, tuned[k].choices)):
             own = list(alike)
@@ -184,41 +185,52 @@ class Procedure:
             offsets = np.zeros((len(self.classifiers), labels.max() + 1))
             ranked = self.ranker.top_genes(labels, tests)
             return [Tuned(genes, choices, [], offsets) for genes in ranked]
-        families = [self._with_inner_folds(labels, test, generator) for test in tests]
-        inner = np.concatenate([np.arange(len(family)) > 0 for family in families])
-        ranked = self.ranker.top_genes(labels, np.concatenate(families), inner)
-        by_family = np.split(ranked, np.flatnonzero(~inner)[1:])
-        return [self._choose(labels, *own) for own in zip(families, by_family, strict=True)]
+        left_out = np.array([self._with_inner_folds(labels, test, generator) for test in tests])
+        inner = np.tile(np.arange(left_out.shape[1]) > 0, len(tests))
+        ranked = self.ranker.top_genes(labels, np.concatenate(left_out), inner)
+        ranked = ranked.reshape(*left_out.shape[:2], -1)
+        return [
+            tuned
+            for some in chunks(len(tests), _at_once(len(labels) * ranked[0, 1:].size))
+            for tuned in self._inner_loops(labels, left_out[some], ranked[some])
+        ]
 
     def _with_inner_folds(self, labels: Ints, test: Bools, generator: np.random.Generator) -> Bools:
         """What is left out: the test samples, and then those with each inner fold of the rest."""
         train = ~test
         folds = deal_folds(labels[train], self.together[train], self.scheme.inner_folds, generator)
-        left_out = np.tile(test, (folds.max() + 2, 1))
+        left_out = np.repeat(test[None], 1 + self.scheme.inner_folds, axis=0)
         left_out[folds + 1, train] = True
         return left_out
 
-    def _choose(self, labels: Ints, left_out: Bools, ranked: Ints) -> Tuned:
-        """The inner loop, on the splits of `_with_inner_folds` and their genes."""
-        train = ~left_out[0]
-        testing = left_out[1:] & train
-        order = np.argsort(testing.nonzero()[1])
-        grids = self.grid_scores(labels, ~left_out[1:], testing, ranked[1:])
+    def _inner_loops(self, labels: Ints, left_out: Bools, ranked: Ints) -> Iterator[Tuned]:
+        """Both arrays are outer folds x the splits of `_with_inner_folds` x samples, or genes."""
+        testing = left_out[:, 1:] & ~left_out[:, :1]
+        # There may be fewer bundles than inner folds.
+        used = testing.any(axis=2)
+        grids = self.grid_scores(labels, ~left_out[:, 1:][used], testing[used], ranked[:, 1:][used])
+        outer, _, samples = testing.nonzero()
         # All classifiers' settings side by side, so that their errors take one call.
-        inner = np.concatenate(grids, axis=1)[:, :, order]
-        own = labels[train]
-        weights = self.weights[train]
-        # Rounded, so that equal errors tie whatever the order of their sums.
-        errors = balanced_error(inner.argmax(axis=-1) != own, own, weights).round(12)
-        starts = accumulate((grid.shape[1] for grid in grids), initial=0)
-        curves = [errors[:, a:b] for a, b in pairwise(starts)]
-        choices = [_least(curve) for curve in curves]
-        offsets = np.zeros((len(grids), inner.shape[-1]))
-        if self.costs is not None:
-            for index, choice in enumerate(choices):
-                scores = grids[index][choice][order]
-                offsets[index] = np.log(self.costs) / sharpness(scores, own, weights)
-        return Tuned(ranked[0], choices, curves, offsets)
+        wrong = np.concatenate(grids, axis=1).argmax(axis=-1) != labels[samples]
+        settings = list(pairwise(accumulate((grid.shape[1] for grid in grids), initial=0)))
+        starts = outer.searchsorted(np.arange(len(left_out) + 1))
+        for genes, rows in zip(ranked[:, 0], starmap(slice, pairwise(starts)), strict=True):
+            own = labels[samples[rows]]
+            weights = self.weights[samples[rows]]
+            # Rounded, so that equal errors tie whatever the order of their sums.
+            errors = balanced_error(wrong[..., rows], own, weights).round(12)
+            curves = [errors[:, a:b] for a, b in settings]
+            choices = [_least(curve) for curve in curves]
+            offsets = np.zeros((len(grids), grids[0].shape[-1]))
+            if self.costs is not None:
+                for index, choice in enumerate(choices):
+                    factor = sharpness(grids[index][choice][rows], own, weights)
+                    offsets[index] = np.log(self.costs) / factor
+            yield Tuned(genes, choices, curves, offsets)
+
+
+def _at_once(values_each: int) -> int:
+    return max(1, VALUES_AT_ONCE // values_each)
 
 
 def _least(curve: Floats) -> tuple[int, int]:

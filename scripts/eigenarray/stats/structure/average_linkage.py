@@ -28,7 +28,7 @@ def _distances_from(cluster: int, forest: Forest, slots_used: int, row: Floats) 
     row[cluster] = np.inf
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@njit(cache=True, nogil=True, inline="always")
 def _merge(gone: int, kept: int, forest: Forest, slots_used: int, rows: Floats) -> int:
     """Join two clusters. Returns the slot of their union."""
     _, pool, owners, slots, sizes = forest
@@ -51,7 +51,7 @@ def _merge(gone: int, kept: int, forest: Forest, slots_used: int, rows: Floats) 
     return free
 
 
-@njit(cache=True, nogil=True)
+@njit(cache=True, nogil=True, error_model="numpy")
 def _follow_chains(forest: Forest, chain: Ints, rows: Floats, merges: Floats) -> None:
     """Go from neighbour to nearest neighbour, and merge two that are each other's."""
     sizes = forest[4]

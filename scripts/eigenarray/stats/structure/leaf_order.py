@@ -28,7 +28,7 @@ def _lower(row: Floats, offset: float, into: Floats) -> None:
         into[j] = value if value < into[j] else into[j]
 
 
-@njit(cache=True, nogil=True)
+@njit(cache=True, nogil=True, inline="always")
 def _exceeds(row: Floats, floors: Floats, level: float) -> bool:
     count = 0
     for j in range(len(row)):
@@ -101,7 +101,7 @@ def _transpose(source: Floats, into: Floats) -> None:
                 into[j, i] = source[i, j]
 
 
-@njit(cache=True, nogil=True)
+@njit(cache=True, nogil=True, inline="always")
 def _gather(distances: Floats, rows: Ints, columns: Ints, scratch: Floats) -> Floats:
     gathered = scratch[: len(rows) * len(columns)].reshape(len(rows), len(columns))
     for i in range(len(rows)):
