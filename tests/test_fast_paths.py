@@ -11,12 +11,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from eigenarray.core import arrays, tables
+from eigenarray.core import arrays, source_files, tables
 from eigenarray.core.cells import NotANumber, to_numbers
 from eigenarray.core.errors import InputError
 from eigenarray.io.formats.files import TextFile
 from eigenarray.io.formats.grid import Body
-from eigenarray.pipeline import fingerprint
 from eigenarray.report.explorers import cells_of
 from helpers import ROOT
 
@@ -112,5 +111,5 @@ def test_a_fingerprint_misses_no_import_of_the_library():
             elif isinstance(node, ast.ImportFrom):
                 assert not node.level, path
                 names |= {f"{node.module}.{alias.name}" for alias in node.names}
-        files = {file for name in names for file in fingerprint._files_of(name)}
-        assert files <= fingerprint._imported_by(path), path
+        files = {file for name in names for file in source_files._files_of(name)}
+        assert files <= source_files._imported_by(path), path

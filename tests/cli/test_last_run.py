@@ -6,7 +6,7 @@ import pytest
 
 from eigenarray.cli.last_run import is_as_left, remember
 from eigenarray.cli.options import parser
-from eigenarray.pipeline.fingerprint import file_hash
+from eigenarray.core.source_files import file_hash
 from workflows import eigenarray, write_inputs
 
 pytestmark = pytest.mark.xdist_group("last_run")

@@ -12,9 +12,9 @@ from numpy.testing import assert_allclose, assert_array_equal
 import eigenarray
 from eigenarray.cli.main import main
 from eigenarray.core.errors import InputError
+from eigenarray.core.source_files import file_hash
 from eigenarray.io.loading import load
 from eigenarray.io.spec import DatasetSettings
-from eigenarray.pipeline.fingerprint import file_hash
 from eigenarray.pipeline.inputs import content_hash, sample_files
 from helpers import oracle
 from sample_files import KALLISTO, SALMON, counts, htseq, htseq_folder, star, tsv, write

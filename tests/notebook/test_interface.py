@@ -13,7 +13,7 @@ from threadpoolctl import threadpool_info, threadpool_limits
 import eigenarray
 from eigenarray import InputError, analyse, prepare, read
 from eigenarray.analysis import job
-from eigenarray.pipeline.fingerprint import PACKAGE, code_files
+from eigenarray.core.source_files import PACKAGE, code_files
 from matrices import gene_table, simulate
 from workflows import eigenarray as command
 

@@ -1,6 +1,13 @@
-"""Numba's cache, when two writers have crossed."""
+"""Numba's cache never gives code that was compiled for something else."""
 
 import importlib
+import shutil
+import subprocess
+import sys
+
+from eigenarray.core.source_files import PACKAGE
+
+SKIPPED = shutil.ignore_patterns("__pycache__", "methods", "report")
 
 KERNEL = """
 from eigenarray.stats.compiling import njit
@@ -27,3 +34,14 @@ def test_code_stored_under_another_types_number_is_not_run(tmp_path, monkeypatch
     importlib.reload(kernel)
     assert kernel.double(0.25) == 0.5
     assert not kernel.double.stats.cache_hits
+
+
+def test_a_change_to_what_a_kernel_imports_is_seen(tmp_path):
+    library = shutil.copytree(PACKAGE, tmp_path / "eigenarray", ignore=SKIPPED)
+    (tmp_path / "kernel.py").write_text(
+        "from eigenarray.constant import FACTOR\n" + KERNEL.replace("x + x", "FACTOR * x")
+    )
+    command = [sys.executable, "-B", "-c", "import kernel; print(kernel.double(1))"]
+    for factor in ("2", "3"):
+        (library / "constant.py").write_text(f"FACTOR = {factor}")
+        assert subprocess.check_output(command, cwd=tmp_path, text=True).strip() == factor

@@ -6,7 +6,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-PACKAGE = Path(__file__).parents[1]
+from eigenarray.core.source_files import PACKAGE
 
 
 @cache

@@ -11,7 +11,8 @@ from pathlib import Path
 from typing import Any
 
 from eigenarray.core.errors import InputError
-from eigenarray.pipeline.fingerprint import PACKAGE, ROOT, file_hash
+from eigenarray.core.source_files import PACKAGE, file_hash
+from eigenarray.pipeline.fingerprint import ROOT
 from eigenarray.pipeline.locks import FINISHED_RUN
 from eigenarray.pipeline.plan import plan
 from eigenarray.pipeline.results_folder import ResultsFolder

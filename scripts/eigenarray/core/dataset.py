@@ -84,7 +84,7 @@ class Dataset:
 
     def take_genes(self, rows: Bools | Ints) -> Self:
         """These rows, by mask or position."""
-        if rows.dtype == bool and rows.all():
+        if _is_all(rows, len(self.genes)):
             return self
         return replace(
             self,
@@ -96,7 +96,7 @@ class Dataset:
 
     def take_samples(self, places: Bools | Ints) -> Self:
         """These columns, by mask or position."""
-        if places.dtype == bool and places.all():
+        if _is_all(places, len(self.samples)):
             return self
         return replace(
             self,
@@ -230,6 +230,11 @@ class Dataset:
             origin=about.get("origin", ""),
             normalized=about.get("normalized", False),
         )
+
+
+def _is_all(chosen: Bools | Ints, count: int) -> bool:
+    """Whether this mask, or these positions, would only make a copy."""
+    return bool(chosen.all()) if chosen.dtype == bool else np.array_equal(chosen, np.arange(count))
 
 
 def _read_step(path: Path, settings: dict[str, Any], scale: Scale) -> FittedStep:

@@ -40,7 +40,10 @@ def _named(data: Dataset, settings: DatasetSettings, held: InMemory) -> Dataset:
 
 
 def _sorted(data: Dataset) -> Dataset:
-    return data.take_genes(_by_id(data.genes.index)).take_samples(_by_id(data.samples.index))
+    data = data.take_samples(_by_id(data.samples.index)).take_genes(_by_id(data.genes.index))
+    # A sum's last bits depend on the layout in memory, which must not depend on the file's.
+    layers = {name: np.ascontiguousarray(layer) for name, layer in data.layers.items()}
+    return replace(data, values=np.ascontiguousarray(data.values), layers=layers)
 
 
 def load_new(settings: NewSamples, held: InMemory = ONLY_FILES) -> Dataset:

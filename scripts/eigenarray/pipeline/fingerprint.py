@@ -1,66 +1,16 @@
 """Hashes that make Snakemake rerun a job when the code it imports, or a file, changes."""
 
-import ast
 import hashlib
 import json
-import re
 from collections.abc import Iterable
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 from eigenarray.core.settings import Settings
+from eigenarray.core.source_files import PACKAGE, code_hashes
 
-PACKAGE = Path(__file__).parents[1]
 # The folder of the Snakefile: inside the package once installed, two up in a checkout.
 ROOT = PACKAGE / "workflow" if (PACKAGE / "workflow").is_dir() else PACKAGE.parents[1]
-# A statement that imports from the library, at any depth. Parsing whole files would be slow.
-IMPORT = re.compile(
-    rf"^ *((?:from {PACKAGE.name}\S* import (?:\([^)]*\))?|import {PACKAGE.name}).*)", re.MULTILINE
-)
-
-
-@cache
-def _files_of(module: str) -> set[Path]:
-    """What importing this dotted name runs: each package's __init__, then the module."""
-    top, *parts = module.split(".")
-    if top != PACKAGE.name:
-        return set()
-    places = [PACKAGE.joinpath(*parts[:depth]) for depth in range(len(parts) + 1)]
-    candidates = [place / "__init__.py" for place in places]
-    candidates += [place.with_suffix(".py") for place in places[1:]]
-    return {path for path in candidates if path.is_file()}
-
-
-@cache
-def _imported_by(path: Path) -> frozenset[Path]:
-    names = []
-    statements = IMPORT.findall(path.read_text(encoding="utf-8"))
-    for node in ast.parse("\n".join(statements)).body:
-        if isinstance(node, ast.Import):
-            names += [alias.name for alias in node.names]
-        elif isinstance(node, ast.ImportFrom):
-            names += [f"{node.module}.{alias.name}" for alias in node.names]
-    return frozenset(file for name in names for file in _files_of(name))
-
-
-def code_files(*roots: Path) -> set[Path]:
-    """These files and all of the library that they import, directly or not."""
-    found = set(roots)
-    waiting = list(roots)
-    while waiting:
-        path = waiting.pop()
-        fresh = _imported_by(path) - found if path.suffix == ".py" else frozenset()
-        found |= fresh
-        waiting += fresh
-    return found
-
-
-@cache
-def file_hash(path: Path) -> str:
-    """SHA-256 of its content."""
-    with path.open("rb") as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
 def digest(*parts: Any) -> str:
@@ -77,5 +27,4 @@ def without_paths(settings: Settings, exclude: Iterable[str] = ()) -> str:
 def code(script: str, *library_files: str) -> str:
     """A hash that changes when the script, these files or anything that they import does."""
     roots = [file for pattern in library_files for file in PACKAGE.glob(pattern)]
-    files = code_files(ROOT / "scripts" / f"{script}.py", *roots)
-    return digest(sorted(map(file_hash, files)))
+    return digest(code_hashes(ROOT / "scripts" / f"{script}.py", *roots))

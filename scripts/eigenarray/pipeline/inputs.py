@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
+from eigenarray.core.source_files import file_hash
 from eigenarray.io.spec import holds_files
-from eigenarray.pipeline.fingerprint import file_hash
 
 
 @cache

@@ -15,9 +15,10 @@ from eigenarray.analysis.spec import COSMETIC, Analysis, Sharded
 from eigenarray.core.cost import Cost
 from eigenarray.core.errors import InputError, listing, suggestion
 from eigenarray.core.settings import Settings
+from eigenarray.core.source_files import file_hash
 from eigenarray.core.yaml_files import validated
 from eigenarray.pipeline import resources
-from eigenarray.pipeline.fingerprint import ROOT, code, digest, file_hash, without_paths
+from eigenarray.pipeline.fingerprint import ROOT, code, digest, without_paths
 from eigenarray.pipeline.inputs import by_content, content_hash, files_of, sample_files
 from eigenarray.pipeline.jobs import JobPlan
 from eigenarray.pipeline.manifest import PAGES, Manifest

@@ -13,6 +13,7 @@ from eigenarray.core.dataset import Dataset
 from eigenarray.core.errors import InputError
 from eigenarray.core.results import Findings, Result
 from eigenarray.core.settings import Design, Scale
+from eigenarray.core.source_files import file_hash
 from eigenarray.core.yaml_files import validated
 from eigenarray.design.checks import check_design
 from eigenarray.design.factors import with_groups
@@ -21,7 +22,6 @@ from eigenarray.io.loading import load_new
 from eigenarray.io.spec import NewSamples
 from eigenarray.methods.prediction.predict.models import is_stored
 from eigenarray.methods.prediction.predict.spec import Spec
-from eigenarray.pipeline.fingerprint import file_hash
 from eigenarray.pipeline.own_files import replace_files
 from eigenarray.report.prediction_page import write_prediction_page
 from eigenarray.study.proposal.dataset import existing

@@ -2,10 +2,13 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 import numba
 from numba.core.caching import FunctionCache, IndexDataCacheFile
+
+from eigenarray.core.source_files import code_hashes
 
 
 class _LabelledFiles(IndexDataCacheFile):
@@ -29,14 +32,16 @@ class _LabelledFiles(IndexDataCacheFile):
 class _SharedCache(FunctionCache):
     def __init__(self, function: Callable[..., Any]) -> None:
         super().__init__(function)
-        stamp = self._impl.locator.get_source_stamp()
+        # Numba looks at the kernel's own file alone, and misses a change to what it imports.
+        stamp = tuple(code_hashes(Path(function.__code__.co_filename)))
         name = f"{self._impl.filename_base}.labelled"
         self._cache_file = _LabelledFiles(self.cache_path, name, stamp)
 
 
 def cached_dispatcher(function: Callable[..., Any], options: dict[str, Any]) -> Any:
     """What `numba.njit` gives. Where no folder can be written, each process compiles for itself."""
-    dispatcher: Any = numba.njit(**options)(function)
+    # No kernel is passed as an argument, and the wrapper for that slows compiling.
+    dispatcher: Any = numba.njit(no_cfunc_wrapper=True, **options)(function)
     # Numba's way to say that it found no folder.
     with suppress(RuntimeError):
         dispatcher._cache = _SharedCache(function)

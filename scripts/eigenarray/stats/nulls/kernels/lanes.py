@@ -3,8 +3,6 @@
 Numba vectorizes only the innermost loop, so a sum over samples for many genes would go through
 memory at every sample. With lanes it is written as for one gene. Arithmetic and comparisons work
 lane by lane, take plain numbers on either side, and round exactly as plain numbers do.
-
-Numba's cache watches only a kernel's own file: after a change here, delete the cached kernels.
 """
 
 import operator
