@@ -94,7 +94,7 @@ class Classifying(Predicting, Sharded):
     def resampling_seconds(self, values: int) -> float:
         """The time of all shuffles, on one core and a matrix of this many values."""
         shuffles = default_shuffles(values) if self.permutations is None else self.permutations
-        seconds = shuffles * (0.02 + values * 4e-8)
+        seconds = shuffles * (0.01 + values * 1e-8)
         if self.ranking == "svm_rfe":
             seconds += shuffles * (0.2 + values * 2e-6)
         if self.uses_estimators:

@@ -10,7 +10,8 @@ from eigenarray.analysis.predicting import ESTIMATOR_SHUFFLES, Classifying, defa
 from eigenarray.analysis.prediction.setup import Setup, reported_names
 from eigenarray.core.arrays import Floats, Ints
 from eigenarray.stats.learning import validation
-from eigenarray.stats.learning.validation import Fold, Procedure
+from eigenarray.stats.learning.catalogue import BEST
+from eigenarray.stats.learning.validation import Folds, Procedure
 from eigenarray.stats.nulls.relabelling import TILE, Relabellings
 
 SVM_SHUFFLES = 39
@@ -52,7 +53,7 @@ def rounds_of(setup: Setup, spec: Classifying, seed: int) -> dict[str, Round]:
     }
 
 
-def validate(procedure: Procedure, labels: Ints, seed: int) -> list[list[Fold]]:
+def validate(procedure: Procedure, labels: Ints, seed: int) -> list[Folds]:
     """Cross-validate on the same draws for every labelling, so that only the labels differ."""
     return procedure.cross_validate(labels, np.random.default_rng([seed, 0, 1]))
 
@@ -67,6 +68,7 @@ def shuffled_errors(setup: Setup, round_: Round, seed: int, shuffles: Iterable[i
         for shuffle in own:
             labels = tile[shuffle % TILE][setup.units.of_sample]
             scores, winners = validation.out_of_fold(validate(procedure, labels, seed))
-            scores = validation.with_winners(scores, winners)
+            if BEST in round_.reports:
+                scores = validation.with_winners(scores, winners)
             errors[shuffle] = validation.balanced_errors(scores, labels, procedure.weights)[wanted]
     return errors

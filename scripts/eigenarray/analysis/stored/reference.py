@@ -96,7 +96,7 @@ class Reference(Settings):
             raise InputError(f"it has a value for only {share:.0%} of the reference genes")
         if len(self.genes) > 1 and not arrays.varies(own[None])[0]:
             raise InputError("its reference genes all have one value")
-        found = _likeness(own, np.array(self.means), self.components, signed=self.spread is None)
+        found = _likeness(own, np.array([self.means, *self.components]), signed=self.spread is None)
         needed = max(self.least_likeness, _chance(np.isfinite(own).sum(), len(self.components)))
         if self.least_likeness and found < needed:
             raise InputError(
@@ -120,21 +120,23 @@ def _line(own: Floats, means: Floats, stable: Ints, spread: float | None) -> tup
 
     Log ratios hardly follow their means, so their b is the ratio of spreads.
     """
-    if spread is None or _likeness(own, means, [], signed=True) > FOLLOWS_MEANS:
+    if spread is None or _likeness(own, means[None], signed=True) > FOLLOWS_MEANS:
         shifts, slopes = align.Reference(stable, means[stable], spread=True).lines(own[:, None])
         return shifts[0], slopes[0]
     slope = _spread(own) / spread if spread else 1.0
     return float(_level(own[stable], slope * means[stable])), slope
 
 
-def _likeness(own: Floats, means: Floats, components: list[list[float]], *, signed: bool) -> float:
-    """R^2 of the sample on the training means and components. No shift or rescaling changes it.
+def _likeness(own: Floats, profiles: Floats, *, signed: bool) -> float:
+    """R^2 of the sample on the training means and components, which are the rows of `profiles`.
 
-    If `signed`, a sample whose values fall as the means rise has none.
+    No shift or rescaling changes it. If `signed`, a sample whose values fall as the means rise has
+    none.
     """
     seen = np.isfinite(own)
     y = own[seen] - own[seen].mean()
-    x = arrays.centred(np.array([means, *components])[:, seen]).T
+    x = profiles[:, seen].T
+    x = x - x.mean(axis=0)
     if not y.any() or (signed and y @ x[:, 0] <= 0):
         return 0.0
     fitted = x @ np.linalg.lstsq(x, y)[0]
@@ -167,7 +169,8 @@ def _least_likeness(logs: Floats, units: Ints, *, signed: bool) -> float:
     found: list[float] = []
     for fold in np.unique(folds):
         means, components = _directions(logs[:, folds != fold])
-        found += [_likeness(own, means, components, signed=signed) for own in logs.T[folds == fold]]
+        profiles = np.array([means, *components])
+        found += [_likeness(own, profiles, signed=signed) for own in logs.T[folds == fold]]
     low = np.quantile(found, WORST_SHARE)
     if logit(low) < logit(_chance(len(logs), len(components))) + np.log(ABOVE_CHANCE):
         return 0.0

@@ -14,32 +14,50 @@ SPLITS_AT_ONCE = 50
 
 
 @njit(cache=True, nogil=True)
-def _insert_best(scores: Floats, genes: int, bounds: Floats, kept: Floats, tops: Ints) -> None:
-    """Fill each row of `tops` by insertion, passing over the genes that score below its bound."""
+def _insert_best(
+    scores: Floats, genes: int, peaks: Floats, bounds: Floats, room: tuple[Ints, Floats], tops: Ints
+) -> None:
+    """Fill each row of `tops` by insertion, from the groups whose peak reaches its bound."""
+    likely, kept = room
     keep = len(kept)
+    groups = peaks.shape[1]
     for row in range(len(scores)):
         bound = bounds[row]
+        # These lists are made without a branch, which the processor could not foresee.
+        high = 0
+        for group in range(groups):
+            likely[high] = group
+            high += peaks[row, group] >= bound
+        end = high
+        for first in range(0, genes, groups):
+            for k in range(high):
+                gene = first + likely[k]
+                likely[end] = gene
+                end += gene < genes and scores[row, gene] >= bound
         filled = 0
-        for gene in range(genes):
-            score = scores[row, gene]
-            if score < bound or (filled == keep and score <= kept[keep - 1]):
+        for k in range(high, end):
+            score = scores[row, likely[k]]
+            if filled == keep and score <= kept[keep - 1]:
                 continue
             filled += filled < keep
             place = filled - 1
             while place > 0 and kept[place - 1] < score:
                 kept[place], tops[row, place] = kept[place - 1], tops[row, place - 1]
                 place -= 1
-            kept[place], tops[row, place] = score, gene
+            kept[place], tops[row, place] = score, likely[k]
 
 
 def _best(scores: Floats, genes: int, keep: int) -> Ints:
     """In each row, the best of the first `genes` columns, best first; of equals, the earlier."""
-    # The best of `keep` different groups of genes bound the cut from below, and closely.
-    groups = min(genes, 4 * keep)
-    peaks = scores[:, : genes - genes % groups].reshape(len(scores), -1, groups).max(axis=1)
+    # Genes are dealt into groups. The peaks of `keep` groups bound the cut from below, and closely.
+    groups = min(genes, 8 * keep)
+    left_over = genes % groups
+    peaks = scores[:, : genes - left_over].reshape(len(scores), -1, groups).max(axis=1)
+    peaks[:, :left_over] = np.maximum(peaks[:, :left_over], scores[:, genes - left_over : genes])
     bounds = np.partition(peaks, -keep, axis=1)[:, -keep].copy()
     tops = np.empty((len(scores), keep), np.int64)
-    _insert_best(scores, genes, bounds, np.empty(keep), tops)
+    room = np.empty(groups + genes + 1, np.int64), np.empty(keep)
+    _insert_best(scores, genes, peaks, bounds, room, tops)
     return tops
 
 

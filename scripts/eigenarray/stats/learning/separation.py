@@ -140,15 +140,23 @@ def _score_two(
     They are each class's sum, and the sum of all squares. Every run of `rows` is in fours, and
     `sizes` has the two classes' sizes after each step.
     """
+    nobody = blocks.shape[1] - 1
     for block in range(len(blocks)):
         for step in range(len(layers)):
             layer = layers[step]
-            sign = -1.0 if step else 1.0
-            for g in range(3 * BLOCK):
-                sums[layer, g] = sums[layer - 1, g]
-            for label in range(2):
-                own = BLOCK if label else 0
-                for i in range(starts[2 * step + label], starts[2 * step + label + 1], 4):
+            start, middle, stop = starts[2 * step], starts[2 * step + 1], starts[2 * step + 2]
+            needed_below = step + 1 < len(layers) and layers[step + 1] > layer
+            lone = nobody
+            if stop - start == 4 and rows[start + 1] == nobody and not needed_below:
+                # A single sample is taken off in passing, and the sums are not stored.
+                lone = rows[start]
+                layer -= 1
+            else:
+                for g in range(3 * BLOCK):
+                    sums[layer, g] = sums[layer - 1, g]
+                sign = -1.0 if step else 1.0
+                for i in range(start, stop, 4):
+                    own = 0 if i < middle else BLOCK
                     first, second, third, fourth = rows[i], rows[i + 1], rows[i + 2], rows[i + 3]
                     for g in range(BLOCK):
                         a, b = blocks[block, first, g], blocks[block, second, g]
@@ -160,7 +168,10 @@ def _score_two(
             n0, n1 = sizes[step, 0], sizes[step, 1]
             weight = n0 * n1 / (n0 + n1)
             for g in range(BLOCK):
-                s0, s1, squares = sums[layer, g], sums[layer, BLOCK + g], sums[layer, 2 * BLOCK + g]
+                value = blocks[block, lone, g]
+                s0 = sums[layer, g] - (value if start < middle else 0.0)
+                s1 = sums[layer, BLOCK + g] - (0.0 if start < middle else value)
+                squares = sums[layer, 2 * BLOCK + g] - value * value
                 mean0, mean1 = s0 * (1 / n0), s1 * (1 / n1)
                 between = weight * (mean1 - mean0) * (mean1 - mean0)
                 within = squares - s0 * mean0 - s1 * mean1
@@ -177,25 +188,49 @@ def _aligned(*shape: int) -> Floats:
     return room[start : start + size].reshape(shape)
 
 
-def _steps(left_out: Bools, inner: Bools) -> tuple[Ints, Bools]:
-    """Each step's layer, and steps x the samples that it moves. The first split is an outer one."""
-    outer = np.maximum.accumulate(np.where(inner, 0, np.arange(len(inner))))
-    nested = outer != np.arange(len(inner))
-    layers = np.append(EVERYONE, np.where(nested, INNER, OUTER))
-    gone_before = left_out[outer] & nested[:, None]
-    return layers, np.vstack([np.ones(left_out.shape[1], bool), left_out & ~gone_before])
+@njit(cache=True, nogil=True)
+def _list_steps(
+    labels: Ints, left_out: Bools, inner: Bools, multiple: int, steps: tuple[Ints, Ints, Ints, Ints]
+) -> None:
+    layers, rows, starts, sizes = steps
+    classes = sizes.shape[1]
+    outer = end = 0
+    for step in range(len(layers)):
+        split = step - 1
+        nested = split > 0 and inner[split]
+        if step and not nested:
+            outer = split
+        layers[step] = INNER if nested else OUTER if step else EVERYONE
+        for label in range(classes):
+            start = end
+            for sample in range(len(labels)):
+                own = labels[sample] == label
+                out = step > 0 and left_out[split, sample]
+                sizes[step, label] += own & (not out)
+                rows[end] = sample
+                end += own & (step == 0 or (out and not (nested and left_out[outer, sample])))
+            while (end - start) % multiple:
+                rows[end] = len(labels)
+                end += 1
+            starts[step * classes + label + 1] = end
 
 
-def _runs(members: Bools, multiple: int) -> tuple[Ints, Ints]:
-    """The samples of all rows end to end, and where each row's start.
+def _steps(
+    labels: Ints, classes: int, left_out: Bools, inner: Bools, multiple: int
+) -> tuple[Ints, Ints, Ints, Ints]:
+    """The layers, rows, starts and sizes that the kernels take. The first split is an outer one.
 
-    Each run is filled up to a multiple with the number that follows the last sample's.
+    Each run of rows is filled up to a multiple with the number that follows the last sample's.
     """
-    counts = members.sum(axis=1)
-    fill = -counts % multiple
-    filled = np.hstack([members, np.arange(multiple - 1) < fill[:, None]])
-    rows = np.minimum(filled.nonzero()[1], members.shape[1])
-    return rows, np.append(0, np.cumsum(counts + fill))
+    count = len(left_out) + 1
+    steps = (
+        np.empty(count, np.int64),
+        np.empty(count * (len(labels) + classes * multiple), np.int64),
+        np.zeros(count * classes + 1, np.int64),
+        np.zeros((count, classes), np.int64),
+    )
+    _list_steps(labels, left_out, inner, multiple, steps)
+    return steps
 
 
 class Separation:
@@ -222,21 +257,17 @@ class Separation:
         If `pooled` and not `per_class`, F stands for all classes. The columns that follow the last
         gene mean nothing.
         """
-        members = labels == np.arange(labels.max() + 1)[:, None]
-        lists = 1 if pooled and not per_class else len(members)
+        classes = int(labels.max()) + 1
+        lists = 1 if pooled and not per_class else classes
         scores = _aligned(len(left_out), lists, len(self._blocks), BLOCK)
-        two = lists == 1 and len(members) == 2 and self._complete
-        layers, moved = _steps(left_out, inner & two)
-        by_class = (moved[:, None] & members).reshape(-1, len(labels))
-        if two:
-            training = np.vstack([moved[:1], ~left_out])
-            sizes = (training[:, None] & members).sum(axis=2)
+        if lists == 1 and classes == 2 and self._complete:
             sums = _aligned(INNER + 1, 3 * BLOCK)
             sums[NOBODY] = 0.0
-            _score_two(self._blocks, layers, *_runs(by_class, 4), sizes, sums, scores)
+            _score_two(self._blocks, *_steps(labels, classes, left_out, inner, 4), sums, scores)
         else:
-            sums = _aligned(INNER + 1, len(members), 3 * BLOCK)
+            layers, rows, starts, _ = _steps(labels, classes, left_out, np.zeros_like(inner), 1)
+            sums = _aligned(OUTER + 1, classes, 3 * BLOCK)
             sums[NOBODY] = 0.0
             work = _aligned(4 * BLOCK)
-            _score_any(self._blocks, layers, *_runs(by_class, 1), pooled, sums, work, scores)
+            _score_any(self._blocks, layers, rows, starts, pooled, sums, work, scores)
         return scores.reshape(len(left_out), lists, -1)

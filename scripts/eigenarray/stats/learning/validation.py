@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate, groupby, pairwise, starmap
+from itertools import accumulate, pairwise, starmap
 
 import numpy as np
 
@@ -65,12 +65,8 @@ class Tuned:
     curves: list[Floats]
     # Classifiers x classes, added to the scores where mistakes differ in cost.
     offsets: Floats
-
-    @property
-    def winner(self) -> int:
-        """The classifier with the least inner error; of equals, the first listed."""
-        least = [curve[choice] for curve, choice in zip(self.curves, self.choices, strict=False)]
-        return least.index(min(least)) if least else 0
+    # The classifier with the least inner error; of equals, the first listed.
+    winner: int
 
 
 @dataclass(frozen=True)
@@ -87,6 +83,43 @@ class Final(Tuned):
     """What was chosen on all labelled samples, and the predictors fitted with it."""
 
     predictors: list[Predictor]
+
+
+@dataclass(frozen=True)
+class Tunings:
+    """The fields of `Tuned` for many training sets, with a row for each."""
+
+    genes: Ints
+    choices: Ints
+    curves: list[list[Floats]]
+    offsets: Floats
+    winners: Ints
+
+    def of(self, row: int) -> Tuned:
+        """What was chosen on one of them."""
+        choices = [(size, option) for size, option in self.choices[row].tolist()]
+        winner = int(self.winners[row])
+        return Tuned(self.genes[row], choices, self.curves[row], self.offsets[row], winner)
+
+
+@dataclass(frozen=True)
+class Folds:
+    """A list of `Fold`, kept as arrays. Shuffles need no more than these."""
+
+    tunings: Tunings
+    # For each test sample, fold by fold: its fold, and its number.
+    folds: Ints
+    samples: Ints
+    # Classifiers x those test samples x classes.
+    scores: Floats
+
+    def __getitem__(self, fold: int) -> Fold:
+        own = self.folds == fold
+        chosen = vars(self.tunings.of(fold))
+        return Fold(**chosen, test=self.samples[own], scores=self.scores[:, own])
+
+    def __iter__(self) -> Iterator[Fold]:
+        return (self[fold] for fold in range(len(self.tunings.genes)))
 
 
 @dataclass(frozen=True)
@@ -107,30 +140,36 @@ class Procedure:
     # The cost of missing each class, if they differ. It needs the inner loop.
     costs: Floats | None = None
 
-    def cross_validate(self, labels: Ints, generator: np.random.Generator) -> list[list[Fold]]:
+    def cross_validate(self, labels: Ints, generator: np.random.Generator) -> list[Folds]:
         """Repeats x folds."""
         repeats = []
         for _ in range(self.scheme.repeats):
-            folds = self.together
             if self.scheme.folds:
                 folds = deal_folds(labels, self.together, self.scheme.folds, generator, spare=2)
-            repeats.append(self.hold_out(labels, folds == np.unique(folds)[:, None], generator))
+                tests = _members(folds)
+            else:
+                tests = self._bundles
+            repeats.append(self.hold_out(labels, tests, generator))
         return repeats
 
-    def hold_out(self, labels: Ints, tests: Bools, generator: np.random.Generator) -> list[Fold]:
+    def hold_out(self, labels: Ints, tests: Bools, generator: np.random.Generator) -> Folds:
         """For each row of `tests`, learn from the other samples and score those."""
-        tuned = self._tune(labels, tests, generator)
-        most = _at_once(len(labels) * len(tuned[0].genes))
-        folds: list[Fold] = []
-        for _, alike in groupby(range(len(tests)), lambda k: (k // most, tuned[k].choices)):
-            own = list(alike)
-            folds += self._folds(labels, tests[own], [tuned[k] for k in own])
-        return folds
+        tunings = self._tune(labels, tests, generator)
+        # Neighbouring folds are scored together if they made the same choices.
+        starts = np.arange(len(tests)) % _at_once(len(labels) * tunings.genes.shape[1]) == 0
+        starts[1:] |= (tunings.choices[1:] != tunings.choices[:-1]).any(axis=(1, 2))
+        scores = [
+            self._scores(labels, tests[a:b], tunings.genes[a:b], tunings.choices[a])
+            for a, b in pairwise([*starts.nonzero()[0], len(tests)])
+        ]
+        folds, samples = tests.nonzero()
+        offsets = tunings.offsets[folds].swapaxes(0, 1)
+        return Folds(tunings, folds, samples, np.concatenate(scores, axis=1) + offsets)
 
     def fit(self, labels: Ints, generator: np.random.Generator) -> Final:
         """Learn from all labelled samples."""
         count = len(labels)
-        (tuned,) = self._tune(labels, np.zeros((1, count), bool), generator)
+        tuned = self._tune(labels, np.zeros((1, count), bool), generator).of(0)
         predictors = [
             Predictor.fit(
                 classifier.name,
@@ -163,37 +202,47 @@ class Procedure:
     def _splits(self, labels: Ints, training: Bools, testing: Bools, genes: Ints) -> Splits:
         return standardized_splits(self._by_gene, labels, training, testing, genes)
 
-    def _folds(self, labels: Ints, tests: Bools, tuned: list[Tuned]) -> list[Fold]:
-        """What the predictors of folds that made the same choices would give, unbuilt."""
-        splits = self._splits(labels, ~tests, tests, np.array([own.genes for own in tuned]))
-        grids = [
-            each.rule.grid(splits, self.sizes[size : size + 1], each.tuning[option : option + 1])
-            for each, (size, option) in zip(self.classifiers, tuned[0].choices, strict=True)
-        ]
-        split, samples = tests.nonzero()
-        offsets = np.array([own.offsets for own in tuned])[split]
-        scores = np.array(grids)[:, 0, 0] + offsets.swapaxes(0, 1)
-        return [
-            Fold(own.genes, own.choices, own.curves, own.offsets, samples[a:b], scores[:, a:b])
-            for own, (a, b) in zip(tuned, pairwise(splits.test_starts.tolist()), strict=True)
-        ]
+    @cached_property
+    def _bundles(self) -> Bools:
+        return _members(self.together)
 
-    def _tune(self, labels: Ints, tests: Bools, generator: np.random.Generator) -> list[Tuned]:
+    def _scores(self, labels: Ints, tests: Bools, genes: Ints, choices: Ints) -> list[Floats]:
+        """What the predictors of these folds would give, without building them."""
+        splits = self._splits(labels, ~tests, tests, genes)
+        scores = []
+        for classifier, (size, option) in zip(self.classifiers, choices.tolist(), strict=True):
+            sizes = self.sizes[size : size + 1]
+            tuning = classifier.tuning[option : option + 1]
+            scores.append(classifier.rule.grid(splits, sizes, tuning)[0, 0])
+        return scores
+
+    def _tune(self, labels: Ints, tests: Bools, generator: np.random.Generator) -> Tunings:
         """What is chosen without each row of `tests`. All genes are ranked in one pass."""
+        count = len(tests)
         if not self.scheme.inner_folds:
-            choices = [(0, 0)] * len(self.classifiers)
-            offsets = np.zeros((len(self.classifiers), labels.max() + 1))
-            ranked = self.ranker.top_genes(labels, tests)
-            return [Tuned(genes, choices, [], offsets) for genes in ranked]
+            return Tunings(
+                genes=self.ranker.top_genes(labels, tests),
+                choices=np.zeros((count, len(self.classifiers), 2), np.int64),
+                curves=[[]] * count,
+                offsets=np.zeros((count, len(self.classifiers), labels.max() + 1)),
+                winners=np.zeros(count, np.int64),
+            )
         left_out = np.array([self._with_inner_folds(labels, test, generator) for test in tests])
-        inner = np.tile(np.arange(left_out.shape[1]) > 0, len(tests))
+        inner = np.tile(np.arange(left_out.shape[1]) > 0, count)
         ranked = self.ranker.top_genes(labels, np.concatenate(left_out), inner)
         ranked = ranked.reshape(*left_out.shape[:2], -1)
-        return [
-            tuned
-            for some in chunks(len(tests), _at_once(len(labels) * ranked[0, 1:].size))
-            for tuned in self._inner_loops(labels, left_out[some], ranked[some])
+        tuned = [
+            each
+            for some in chunks(count, _at_once(len(labels) * ranked[0, 1:].size))
+            for each in self._inner_loops(labels, left_out[some], ranked[some])
         ]
+        return Tunings(
+            genes=np.array([each.genes for each in tuned]),
+            choices=np.array([each.choices for each in tuned]),
+            curves=[each.curves for each in tuned],
+            offsets=np.array([each.offsets for each in tuned]),
+            winners=np.array([each.winner for each in tuned]),
+        )
 
     def _with_inner_folds(self, labels: Ints, test: Bools, generator: np.random.Generator) -> Bools:
         """What is left out: the test samples, and then those with each inner fold of the rest."""
@@ -226,7 +275,13 @@ class Procedure:
                 for index, choice in enumerate(choices):
                     factor = sharpness(grids[index][choice][rows], own, weights)
                     offsets[index] = np.log(self.costs) / factor
-            yield Tuned(genes, choices, curves, offsets)
+            least = [curve[choice] for curve, choice in zip(curves, choices, strict=True)]
+            yield Tuned(genes, choices, curves, offsets, least.index(min(least)))
+
+
+def _members(folds: Ints) -> Bools:
+    """Folds x samples."""
+    return folds == np.unique(folds)[:, None]
 
 
 def _at_once(values_each: int) -> int:
@@ -239,16 +294,15 @@ def _least(curve: Floats) -> tuple[int, int]:
     return divmod(last, curve.shape[1])
 
 
-def out_of_fold(repeats: list[list[Fold]]) -> tuple[Floats, Ints]:
+def out_of_fold(repeats: list[Folds]) -> tuple[Floats, Ints]:
     """Scores as classifiers x repeats x samples x classes; and repeats x samples, the
     classifier that won the inner loop of each sample's fold."""
     scores = []
     winners = []
     for folds in repeats:
-        order = np.argsort(np.concatenate([fold.test for fold in folds]))
-        scores.append(np.concatenate([fold.scores for fold in folds], axis=1)[:, order])
-        sizes = [len(fold.test) for fold in folds]
-        winners.append(np.repeat([fold.winner for fold in folds], sizes)[order])
+        order = folds.samples.argsort()
+        scores.append(folds.scores[:, order])
+        winners.append(folds.tunings.winners[folds.folds[order]])
     return np.stack(scores, axis=1), np.array(winners)
 
 

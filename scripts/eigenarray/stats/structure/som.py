@@ -58,13 +58,19 @@ def _train(
         weight = seen[patterns[draw]]
         winner = 0
         least = 1e300
-        for node in range(count):
-            squared = 0.0
+        # Memory sets the pace, so each pass over the point takes three nodes.
+        for first in range(0, count, 3):
+            second = first + 1 if first + 1 < count else first
+            third = first + 2 if first + 2 < count else first
+            a = b = c = 0.0
             for j in range(width):
-                squared += weight[j] * (point[j] - nodes[node, j]) ** 2
-            if squared < least:
-                winner = node
-                least = squared
+                a += weight[j] * (point[j] - nodes[first, j]) ** 2
+                b += weight[j] * (point[j] - nodes[second, j]) ** 2
+                c += weight[j] * (point[j] - nodes[third, j]) ** 2
+            for node, squared in ((first, a), (second, b), (third, c)):
+                if squared < least:
+                    winner = node
+                    least = squared
         reach = radius * max(1 - 2 * step / len(draws), 1e-9)
         for node in range(count):
             spread = apart[winner, node] / reach
