@@ -12,6 +12,14 @@ answer <- suppressMessages(switch(arguments[1],
     library(seriation)
     get_order(timed(seriate(as.dist(1 - cor(t(x))), "R2E"))) - 1
   },
+  consensus = {
+    # Its resampling alone, without the plots and trees that ConsensusClusterPlus() adds.
+    loadNamespace("ConsensusClusterPlus")
+    found <- timed(ConsensusClusterPlus:::ccRun(
+      d = as.dist(x), maxK = 6, repCount = 500, diss = TRUE, pItem = 0.8, pFeature = 1,
+      innerLinkage = "average", distance = "euclidean", clusterAlg = "pam", verbose = FALSE))
+    unlist(found[2:6])
+  },
   som = {
     library(kohonen)
     mean(timed(som(x, somgrid(6, 5), rlen = 100))$distances)

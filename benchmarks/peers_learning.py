@@ -10,6 +10,8 @@ from sklearn.neighbors import NearestCentroid
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
+from eigenarray.core.arrays import centred
+from eigenarray.stats.structure.consensus import consensus, direction_distances
 from eigenarray.stats.structure.leaf_order import optimally_ordered
 from eigenarray.stats.structure.seriation import ellipse, ellipse_order
 from eigenarray.stats.structure.som import MapPlan, self_organizing_map
@@ -38,7 +40,7 @@ def prediction_rows() -> Iterator[Row]:
     )
     agrees = bool(np.isclose(found.summary["headline"]["error"], 1 - accuracy))
     work = "Leave-one-out, 50 genes, 1000 shuffles"
-    yield Row(work, "scikit-learn", peer * 1001 / (PEER_SHUFFLES + 1), own, 100, agrees)
+    yield Row(work, "scikit-learn", peer * 1001 / (PEER_SHUFFLES + 1), own, 300, agrees)
 
 
 def unsupervised_rows() -> Iterator[Row]:
@@ -75,7 +77,22 @@ def unsupervised_rows() -> Iterator[Row]:
     yield Row(work, "kohonen", peer, own, 1, bool(som.quantization_error <= theirs))
 
 
+def consensus_rows() -> Iterator[Row]:
+    """Consensus clustering against ConsensusClusterPlus: PAM on the same distances."""
+    distances = direction_distances(centred(GOLUB))
+    peer, theirs = peer_in_r("consensus", distances)
+    generator = np.random.default_rng(1)
+    own, ours = timed(lambda: [consensus(distances, k, 500, generator) for k in range(2, 7)])
+    apart = np.abs(np.ravel(ours) - theirs)
+    # Each side draws a pair about 310 times, so the standard error of a difference is at most
+    # 0.04. The mean may be half of that, and the largest of 3515 differences five times that.
+    agrees = bool(apart.mean() < 0.02 and apart.max() < 0.2)
+    work = f"Consensus, golub, 2 to 6 clusters, 500 subsamples; mean difference {apart.mean():.3f}"
+    yield Row(work, "ConsensusClusterPlus", peer, own, 2, agrees)
+
+
 def learning_rows() -> Iterator[Row]:
     """All of this file's rows."""
     yield from prediction_rows()
     yield from unsupervised_rows()
+    yield from consensus_rows()
