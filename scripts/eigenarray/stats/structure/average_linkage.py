@@ -62,7 +62,7 @@ def _follow_chains(forest: Forest, chain: Ints, rows: Floats, merges: Floats) ->
             while not sizes[first]:
                 first += 1
             chain[0] = first
-            length = 1
+            length += 1
         while True:
             last = chain[length - 1]
             _distances_from(last, forest, slots_used, row)

@@ -36,7 +36,7 @@ def _percentiles(values: Floats, stage: str) -> pd.DataFrame:
     for own, sample in zip(found, values.T, strict=True):
         # A whole sort is several times quicker than NumPy's search for ten places. Gaps come last.
         ordered = np.sort(sample)
-        last = max(ordered.searchsorted(np.nan) - 1, 0)
+        last = max(int(ordered.searchsorted(np.nan)) - 1, 0)
         places, beyond = np.divmod(np.array(PERCENTILES) * last, 100)
         below, above = ordered[places], ordered[np.minimum(places + 1, last)]
         own[:] = below + (above - below) * beyond / 100
