@@ -1,5 +1,7 @@
 """Work that a job deals to its forks."""
 
+import os
+
 import pytest
 
 from eigenarray.pipeline.forks import share_out
@@ -16,8 +18,10 @@ def test_each_piece_is_done_once(tmp_path, processes):
 
 
 def test_a_failure_in_a_fork_fails_the_job():
-    def work(names):
-        assert "b" not in names
+    job = os.getpid()
 
-    with pytest.raises(RuntimeError, match="one of b failed"):
+    def work(names):
+        assert os.getpid() == job
+
+    with pytest.raises(RuntimeError, match="ended with status 1"):
         share_out(work, list("abc"), 2)

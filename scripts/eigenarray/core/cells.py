@@ -13,6 +13,8 @@ from eigenarray.core.arrays import Floats
 MISSING = {"", "na", "nan", "n/a", "#n/a", "null", "none", "#value!", "#div/0!", "#num!", "?"}
 USUAL_GAPS = ["", "NA", "NaN", "nan", "null"]
 NUMBER = re.compile(r"[-+\N{MINUS SIGN}]?(\d[\d.,]*|[.,]\d+)([eE][-+]?\d+)?|[-+]?[Ii]nf")
+# A cell whose point cannot be marking thousands.
+PLAIN_FRACTION = re.compile(r"^-?\d+\.(\d\d?|\d{4,})$", re.MULTILINE)
 GROUPED = re.compile(r"-?[1-9]\d{0,2}([.,]\d{3})+")
 
 
@@ -45,7 +47,8 @@ def decimal_mark(cells: Iterable[str], separator: str) -> str:
     either those reach the hundreds or the mark is not the separator's usual partner.
     """
     cells = list(cells)
-    if not re.search("[.,]", "".join(cells)):
+    text = "\n".join(cells)
+    if "," not in text and ("." not in text or PLAIN_FRACTION.search(text)):
         return "."
     numeric = list(filter(NUMBER.fullmatch, map(str.strip, cells)))
     marked = {mark: [cell for cell in numeric if mark in cell] for mark in ".,"}

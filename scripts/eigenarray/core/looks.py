@@ -13,6 +13,7 @@ from eigenarray.core.settings import Scale
 LOG2_REACH = 64
 # Two decimals put a log at most this far from its true value.
 ROUNDING = 0.0051
+SHARES_BELOW = np.array([0.01, 0.1, 0.5, 0.9, 0.99])
 
 
 @dataclass(frozen=True)
@@ -55,8 +56,8 @@ def typical(of_samples: Floats) -> float:
 
 def _look(sample: Floats) -> Floats:
     seen = sample[~np.isnan(sample)]
-    sizes = np.abs(seen[seen != 0])
-    percentiles = np.quantile(sizes, [0.01, 0.1, 0.5, 0.9, 0.99], method="lower")
+    sizes = np.sort(np.abs(seen[seen != 0]))
+    percentiles = sizes[(SHARES_BELOW * (len(sizes) - 1)).astype(int)]
     shares = [np.mean(sizes == np.round(sizes)), np.mean(seen == 0), np.mean(seen < 0)]
     return np.concatenate([percentiles, shares])
 

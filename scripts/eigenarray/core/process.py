@@ -4,7 +4,7 @@ import atexit
 import gc
 import os
 
-OBJECTS_BETWEEN_SEARCHES = 100_000
+OBJECTS_BETWEEN_SEARCHES = 1_000_000
 
 
 def tune() -> None:
@@ -15,3 +15,6 @@ def tune() -> None:
     atexit.register(gc.freeze)
     # Arrow's own allocator takes fresh memory, where NumPy has just given some back.
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
+    # Jobs are short and use an array once or twice. Huge pages then cost more to fetch than they
+    # save, above all in a virtual machine.
+    os.environ.setdefault("NUMPY_MADVISE_HUGEPAGE", "0")

@@ -2,35 +2,49 @@
 
 import logging
 import multiprocessing
+import os
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+Work = Callable[[Iterable[str]], None]
 
 log = logging.getLogger("eigenarray")
 
 
-def _logging_failure(work: Callable[[Sequence[str]], None], hand: Sequence[str]) -> None:
+def _taken_in_turn(names: Sequence[str], tickets: int) -> Iterator[str]:
+    """The names whose places this process is the first to read from the pipe."""
+    while ticket := os.read(tickets, 1):
+        yield names[ticket[0]]
+
+
+def _logging_failure(work: Work, names: Iterable[str]) -> None:
     try:
-        work(hand)
+        work(names)
     except Exception:
-        log.exception("failed among %s", ", ".join(hand))
+        log.exception("a fork failed")
         sys.exit(1)
 
 
-def share_out(work: Callable[[Sequence[str]], None], names: Sequence[str], processes: int) -> None:
-    """Deal the names to this process and its forks. The work's only result is its files.
+def share_out(work: Work, names: Sequence[str], processes: int) -> None:
+    """This process and its forks each take the next name when free. Only files are their result.
 
     A pool's workers would outlive a job that is killed, and keep its lock.
     """
-    hands = [names[start::processes] for start in range(1, min(processes, len(names)))]
-    start_fork = multiprocessing.get_context("fork").Process
-    forks = [start_fork(target=_logging_failure, args=(work, hand)) for hand in hands]
+    tickets, issuing = os.pipe()
+    os.write(issuing, bytes(range(len(names))))
+    os.close(issuing)
+    own_share = _taken_in_turn(names, tickets)
+    forks = [
+        multiprocessing.get_context("fork").Process(target=_logging_failure, args=(work, own_share))
+        for _ in range(min(processes, len(names)) - 1)
+    ]
     for fork in forks:
         fork.start()
     try:
-        work(names[::processes])
+        work(own_share)
     finally:
         for fork in forks:
             fork.join()
-    for fork, hand in zip(forks, hands, strict=True):
-        if fork.exitcode:
-            raise RuntimeError(f"one of {', '.join(hand)} failed, with status {fork.exitcode}")
+        os.close(tickets)
+    if failed := [fork.exitcode for fork in forks if fork.exitcode]:
+        raise RuntimeError(f"a fork of the job ended with status {failed[0]}")

@@ -1,29 +1,68 @@
-"""What most jobs import. The process that local jobs are forked from loads it once."""
+"""What most jobs would each have to load. The process that local jobs are forked from does it once.
+
+It has about as long as the command takes to read a matrix and start Snakemake.
+"""
 
 import gc
+import tempfile
+from contextlib import suppress
 from importlib import import_module
+from pathlib import Path
 
+from eigenarray.analysis.registry import module_of, place_of
 from eigenarray.core import process
 
 MODULES = [
     "eigenarray.analysis.figures",
     "eigenarray.analysis.job",
+    "eigenarray.io.formats.genepattern",
     "eigenarray.pipeline.script",
-    "eigenarray.plotting.heatmap",
+    "eigenarray.report.entry_page",
     "eigenarray.report.study_page",
-    "matplotlib.backends.backend_pdf",
+    "eigenarray.stats.kernel_cache",
+    "eigenarray.stats.nulls.kernels.lanes",
     "pyarrow.dataset",
     "pyarrow.pandas_compat",
-    "scipy.special",
     "snakemake.iocontainers",
     "snakemake.logging",
 ]
+USUAL_METHODS = ["qc", "cluster", "som", "svd", "test"]
+TEMPLATES = ["base", "entry", "parts", "study"]
+
+
+def _import_modules() -> None:
+    for module in MODULES:
+        import_module(module)
+    for method in USUAL_METHODS:
+        module_of(method, "compute")
+        module_of(method, "figures")
+    # Numba loads its own implementations at the first call of any kernel, even a cached one.
+    import_module("numba.core.registry").cpu_target.target_context.refresh()
+
+
+def _compile_templates() -> None:
+    from eigenarray.report.environment import environment
+
+    sections = [f"{place_of(method)}/section" for method in USUAL_METHODS]
+    for name in TEMPLATES + sections:
+        environment().get_template(f"{name}.html.j2")
+
+
+def _save_a_figure() -> None:
+    """Matplotlib loads its writers and fonts for the first one. A job will report a full disk."""
+    import matplotlib as mpl
+
+    from eigenarray.plotting import light_font, saving, style
+
+    with suppress(OSError), tempfile.TemporaryDirectory() as folder:
+        with mpl.rc_context(style.STYLE | {"font.family": light_font.family()}):
+            figure = style.message("0")
+        saving.save(figure, Path(folder, "first"))
+
 
 process.tune()
-for module in MODULES:
-    import_module(module)
-# Numba loads its own implementations at the first call of any kernel, even a cached one.
-import_module("numba.core.registry").cpu_target.target_context.refresh()
-
+_import_modules()
+_compile_templates()
+_save_a_figure()
 # Or each job would look through all of these objects for garbage, and so copy their memory.
 gc.freeze()

@@ -349,7 +349,7 @@ class AnalysisPlan:
             own = self.spec.cost(values)
             resampling = resampling_share * self._resampling_seconds(values)
             # On a small matrix the time goes to Python, which threads cannot share.
-            threads = THREADS if resampling > 10 and values > 10**6 else 1
+            threads = THREADS if resampling > 5 and values > 10**6 else 1
             return Cost(own.megabytes, own.seconds + resampling, threads)
 
         return Request(cost)

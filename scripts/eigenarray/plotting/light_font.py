@@ -13,7 +13,7 @@ import matplotlib as mpl
 from fontTools import subset
 from matplotlib import font_manager
 
-FAMILY = "DejaVu Sans, Latin"
+FAMILY = "DejaVu Sans Latin"
 LATIN_1 = "".join(map(chr, [*range(0x20, 0x7F), *range(0xA0, 0x100)]))
 SIGNS = "\N{MINUS SIGN}\N{EN DASH}\N{HORIZONTAL ELLIPSIS}≤≥←→"
 CHARACTERS = LATIN_1 + SIGNS

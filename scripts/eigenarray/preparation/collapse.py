@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
+import scipy
 
 from eigenarray.core import gene_names
 from eigenarray.core.arrays import Floats, Ints, mean, varies
@@ -67,7 +67,7 @@ def learn_genes(training: Dataset, step: spec.Collapse) -> State:
     return {"leader": leader, "rule": np.array(rule)}
 
 
-def _averaged(members: sparse.csr_array, values: Floats) -> Floats:
+def _averaged(members: "scipy.sparse.csr_array", values: Floats) -> Floats:
     present = ~np.isnan(values)
     counts = members @ present.astype(float)
     return members @ np.where(present, values, 0) / np.where(counts > 0, counts, np.nan)
@@ -81,7 +81,7 @@ def collapse(data: Dataset, _: spec.Collapse, leader: Ints, rule: np.ndarray) ->
     after = data.take_genes(kept).noting(note)
     if rule == "highest":
         return after
-    members = sparse.csr_array((np.ones(len(rows)), (places, rows)), (len(kept), len(leader)))
+    members = scipy.sparse.csr_array((np.ones(len(rows)), (places, rows)), (len(kept), len(leader)))
     return replace(
         after,
         values=members @ data.values if rule == "sum" else _averaged(members, data.values),

@@ -1,5 +1,6 @@
 """The Jinja environment. Everything is escaped, and an unknown name is an error."""
 
+from functools import cache
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
@@ -17,6 +18,7 @@ def _cited_classifier(name: str) -> str:
     return f"{TITLES[name]} ({cite(source)})" if source else TITLES[name]
 
 
+@cache
 def environment() -> Environment:
     """With the filters, tests and names that every template may use."""
     jinja = Environment(

@@ -1,7 +1,7 @@
 """The data behind the page's interactive views. Any section's template can ask for them."""
 
 import base64
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -95,7 +95,6 @@ class Explorers:
 
     data: Dataset
     result: Result
-    table: Callable[[str], pd.DataFrame]
 
     def _places(self, ids: pd.Index, kind: str) -> list[int]:
         known = self.data.genes if kind == "gene" else self.data.samples
@@ -117,7 +116,7 @@ class Explorers:
         `centred` says how the values were centred, if they were. `runs` and `column_runs` are the
         sizes of the clusters of genes and of samples.
         """
-        matrix = self.table(table)
+        matrix = self.result.table(table)
         if genes is not None:
             matrix = matrix.loc[list(genes)]
         if matrix.empty:
@@ -153,8 +152,10 @@ class Explorers:
                 for name, own in colours.items()
                 if 0 < len(own) <= palette.MOST_LEVELS
             ],
-            "rowTree": _branches(self.table(row_tree)) if row_tree else [],
-            "columnTree": _branches(self.table(column_tree)) if column_tree and every == 1 else [],
+            "rowTree": _branches(self.result.table(row_tree)) if row_tree else [],
+            "columnTree": _branches(self.result.table(column_tree))
+            if column_tree and every == 1
+            else [],
             "note": note if every > 1 else None,
         }
 
@@ -166,7 +167,7 @@ class Explorers:
         first: str | None = None,
     ) -> View:
         """A scatter plot of samples. `axes` maps each column that can be plotted to its label."""
-        rows = self.table(table)
+        rows = self.result.table(table)
         return {
             "kind": "samples",
             "samples": self._places(rows.index, "sample"),

@@ -6,7 +6,7 @@ answers the design's questions also defines `questions`, `answer`, `besides` and
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property, partial
+from functools import cached_property, partial
 from typing import Any
 
 import pandas as pd
@@ -125,7 +125,7 @@ class _Layout:
 
         `ids` are columns that hold genes' ids, and so get their symbols.
         """
-        whole = self.explore.table(stem)
+        whole = self.explore.result.table(stem)
         shown = whole[columns.matching(whole, where or {})].iloc[::every]
         shown = _filled(shown, wanted)
         view = self.explore.gene_table(shown, facet, across) if whole.index.name == "gene" else None
@@ -169,8 +169,7 @@ def render_section(
 ) -> Section:
     """The section's parts. Samples that took no part are named here, for every method."""
     parts = jinja.get_template("parts.html.j2").module
-    table = cache(result.table)
-    layout = _Layout(name, spec, Explorers(with_groups(data, result.design), result, table), parts)
+    layout = _Layout(name, spec, Explorers(with_groups(data, result.design), result), parts)
     context = {
         "analysis": name,
         "s": result.summary,
@@ -179,7 +178,7 @@ def render_section(
         "result": result,
         "drawing": partial(module_of, spec.method, "figures"),
         "explore": layout.explore,
-        "table": table,
+        "table": result.table,
         "figure": layout.figure,
         "rows": layout.rows,
         "contrast_rows": layout.contrast_rows,

@@ -41,7 +41,8 @@ class _SharedCache(FunctionCache):
 def cached_dispatcher(function: Callable[..., Any], options: dict[str, Any]) -> Any:
     """What `numba.njit` gives. Where no folder can be written, each process compiles for itself."""
     # No kernel is passed as an argument, and the wrapper for that slows compiling.
-    dispatcher: Any = numba.njit(no_cfunc_wrapper=True, **options)(function)
+    options = options | {"no_cfunc_wrapper": True}
+    dispatcher: Any = numba.njit(**options)(function)
     # Numba's way to say that it found no folder.
     with suppress(RuntimeError):
         dispatcher._cache = _SharedCache(function)
