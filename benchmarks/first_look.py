@@ -11,10 +11,11 @@ import tempfile
 import time
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import median
 
 from workflows import BIN
 
-REPEATS = 3
+ROUNDS = 5
 WRITE_DATA = """
 suppressMessages(library(ALL))
 data(ALL)
@@ -48,34 +49,39 @@ WORK = [
 ]
 
 
-def best_seconds(command: list[str | Path], folder: Path, *, keeps_results: bool = False) -> float:
-    """The shortest of a few runs in this folder, so that compiling does not count."""
-    seconds = []
-    for _ in range(REPEATS):
-        if not keeps_results:
-            shutil.rmtree(folder / "out", ignore_errors=True)
-        start = time.perf_counter()
-        subprocess.run(command, cwd=folder, check=True, stdout=subprocess.DEVNULL)
-        seconds.append(time.perf_counter() - start)
-    return min(seconds)
+def seconds_of(command: list[str | Path], folder: Path, *, keeps_results: bool = False) -> float:
+    """One run in this folder."""
+    if not keeps_results:
+        shutil.rmtree(folder / "out", ignore_errors=True)
+    start = time.perf_counter()
+    subprocess.run(command, cwd=folder, check=True, capture_output=True)
+    return time.perf_counter() - start
+
+
+def one_round(script: Path, folder: Path) -> list[float]:
+    """The R script, then each of our commands. In turns, so that a slow minute hits them alike."""
+    seconds = [seconds_of(["Rscript", script, "matrix.tsv", "samples.tsv"], folder)]
+    for work in WORK:
+        command = [BIN / "eigenarray", *work.arguments]
+        seconds.append(seconds_of(command, folder, keeps_results=work.keeps_results))
+    return seconds
 
 
 def main(script: Path) -> int:
     """Print the table, and fail if a ratio is above its goal."""
-    missed = []
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         subprocess.run(["Rscript", "-"], input=WRITE_DATA, text=True, cwd=folder, check=True)
-        peer = best_seconds(["Rscript", script, "matrix.tsv", "samples.tsv"], folder)
-        print("| Work | Seconds | Times the R script | Goal |\n|---|---|---|---|")
-        print(f"| The R script | {peer:.1f} | 1 | |", flush=True)
-        for work in WORK:
-            command = [BIN / "eigenarray", *work.arguments]
-            seconds = best_seconds(command, folder, keeps_results=work.keeps_results)
-            ratio = seconds / peer
-            print(f"| {work.title} | {seconds:.1f} | {ratio:.2f} | {work.goal} |", flush=True)
-            if ratio > work.goal:
-                missed.append(work.title)
+        rounds = [one_round(script, folder) for _ in range(ROUNDS)]
+    # The median leaves out the first round's compiling.
+    peer, *ours = map(median, zip(*rounds, strict=True))
+    print("| Work | Seconds | Times the R script | Goal |\n|---|---|---|---|")
+    print(f"| The R script | {peer:.1f} | 1 | |")
+    missed = []
+    for work, seconds in zip(WORK, ours, strict=True):
+        print(f"| {work.title} | {seconds:.1f} | {seconds / peer:.2f} | {work.goal} |")
+        if seconds / peer > work.goal:
+            missed.append(work.title)
     for title in missed:
         print(f"Slower than its goal: {title}", file=sys.stderr)
     return int(bool(missed))

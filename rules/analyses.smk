@@ -8,6 +8,7 @@ rule resample:
         receipt="results/{study}/_data/receipts/resample.{analysis}.{shard}.json",
     log:
         "results/{study}/_logs/resample.{analysis}.{shard}.log",
+    priority: stages.resample.longest_first
     conda:
         "../envs/environment.yaml"
     threads: stages.resample.threads
@@ -41,7 +42,7 @@ for method in stages.methods():
             "results/{study}/_logs/analyse.{analysis}.log",
         wildcard_constraints:
             analysis=stages.analyses_of(method),
-        priority: stages.priority_of(method)
+        priority: stages.analyse.longest_first
         group:
             stages.analyse.group
         conda:
@@ -67,6 +68,7 @@ rule draw:
         receipt="results/{study}/_data/receipts/draw.{analysis}.json",
     log:
         "results/{study}/_logs/draw.{analysis}.log",
+    priority: stages.draw.most_files_first
     group:
         stages.draw.group
     conda:

@@ -10,7 +10,7 @@ from eigenarray.pipeline.housekeeping import keep_house
 from eigenarray.pipeline.plan import plan
 from eigenarray.pipeline.results_folder import ResultsFolder
 from eigenarray.pipeline.sources import source_of
-from eigenarray.pipeline.stages import Stages, untracked, verbatim
+from eigenarray.pipeline.stages import DATA, Stages, untracked, verbatim
 from eigenarray.report.assets import SCRIPTS
 
 # The examples are only a default: a user's own list of studies replaces them.

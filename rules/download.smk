@@ -3,6 +3,7 @@ rule download:
         "results/_downloads/{file}",
     log:
         "results/_logs/download/{file}.log",
+    priority: DATA
     # Compute nodes often have no network.
     localrule: True
     conda:

@@ -8,6 +8,7 @@ rule load:
         receipt="results/{study}/_data/receipts/load.json",
     log:
         "results/{study}/_logs/load.log",
+    priority: DATA
     group:
         stages.load.group
     conda:
@@ -33,6 +34,7 @@ rule prepare:
         receipt="results/{study}/_data/receipts/prepare.json",
     log:
         "results/{study}/_logs/prepare.log",
+    priority: DATA
     group:
         stages.prepare.group
     conda:

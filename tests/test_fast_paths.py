@@ -78,8 +78,7 @@ def test_a_long_table_splits_at_once_as_it_does_row_by_row(lines):
     assert columns(True) == columns(False)
 
 
-def test_a_table_is_written_as_pandas_would(rng, tmp_path, monkeypatch):
-    monkeypatch.setattr(tables, "CELLS_AT_ONCE", 9)
+def test_a_table_is_written_as_pandas_would(rng, tmp_path):
     table = pd.DataFrame(
         {
             "text": ["a\tb", 'say "nan"', "", "two\nlines", None],

@@ -46,7 +46,7 @@ def propose(
     """The content of the study file, and the reasons for the analyses that it lacks."""
     design = propose_design(data, DatasetSettings(**dataset), given_design(options))
     set_files = [existing(path.expanduser()) for path in options.gene_sets or []]
-    analyses = propose_analyses(data, design, set_files)
+    analyses = propose_analyses(data, design, set_files, options.only or ())
     if options.only:
         of_files = analyses.of_method("gene_sets") if options.gene_sets else []
         analyses = analyses.only([*options.only, *of_files])

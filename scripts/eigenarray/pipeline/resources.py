@@ -50,6 +50,10 @@ class Request:
     def __init__(self, cost: Callable[[], Cost]) -> None:
         self._cost = cost
 
+    def seconds(self) -> float:
+        """The estimate of its time on one core."""
+        return self._cost().seconds
+
     def threads(self) -> int:
         """Cores."""
         return self._cost().threads

@@ -1,14 +1,18 @@
 """Answers what the rules ask: from a job's wildcards, its inputs, fingerprint and resources."""
 
+import math
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from eigenarray.analysis.spec import Sharded
 from eigenarray.pipeline.jobs import JobPlan
 from eigenarray.pipeline.plan import AnalysisPlan, StudyPlan
+
+# Priorities. Analyses wait for their data, so those come first.
+COMPUTING = 1000
+DATA = 10**9
 
 
 def verbatim(value: Any) -> Callable[[Any], Any]:
@@ -49,6 +53,14 @@ class Stage:
     def fingerprint(self, wildcards: Any) -> str:
         """Changes with the settings, input files and code that decide the job's result."""
         return self._job(wildcards).fingerprint
+
+    def longest_first(self, wildcards: Any) -> int:
+        """A priority for computing, above that of drawing, so that no long job starts last."""
+        return COMPUTING + math.ceil(self._job(wildcards).request.seconds())
+
+    def most_files_first(self, wildcards: Any) -> int:
+        """A priority for drawing."""
+        return len(self._job(wildcards).writes)
 
     def group(self, wildcards: Any) -> str | None:
         """The allocation that a short job shares on a cluster."""
@@ -122,7 +134,3 @@ class Stages:
             if name in names and analysis.spec.method != method:
                 patterns[name] = f"(?<!/{re.escape(study)}/){patterns[name]}"
         return "|".join(patterns.values())
-
-    def priority_of(self, method: str) -> int:
-        """Methods that resample take longest, and so start first."""
-        return int(isinstance(self._using(method)[0].spec, Sharded))

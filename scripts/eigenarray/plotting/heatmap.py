@@ -85,7 +85,7 @@ def draw_values(axes: Axes, values: Floats, limit: float) -> AxesImage:
         vmax=limit,
         aspect="auto",
         interpolation="nearest",
-        interpolation_stage="rgba",
+        interpolation_stage="data",
         extent=(-0.5, values.shape[1] - 0.5, len(values) - 0.5, -0.5),
     )
 

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from eigenarray.core import tables
 from eigenarray.core.arrays import Floats
-from eigenarray.core.tables import as_text
 
 BREAK = re.compile(r"[\t\r\n]")
 
 
 def _written(cell: str) -> str:
-    flat = as_text(BREAK.sub(" ", cell))
+    flat = tables.as_text(BREAK.sub(" ", cell))
     if flat.startswith('"'):
         # A spreadsheet would take the quote for the start of a quoted cell.
         return '"' + flat.replace('"', '""') + '"'
@@ -23,6 +23,5 @@ def line_of(cells: Iterable[str]) -> str:
 
 
 def number_lines(values: Floats) -> Iterator[str]:
-    """A gap is an empty cell."""
-    pattern = "\t".join(["%.7g"] * values.shape[1])
-    return ((pattern % tuple(row.tolist())).replace("nan", "") for row in values)
+    """To about the precision of the programs that read them. A gap is an empty cell."""
+    return tables.number_lines(values, digits=7)

@@ -1,6 +1,6 @@
 """The analyses that a design allows, each with the settings that the data call for."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -233,9 +233,15 @@ def _add_survival(analyses: ProposedAnalyses, data: Dataset, design: Design) -> 
 
 
 def propose_analyses(
-    loaded: Dataset, proposed: ProposedDesign, set_files: Sequence[Path] = ()
+    loaded: Dataset,
+    proposed: ProposedDesign,
+    set_files: Sequence[Path] = (),
+    wanted: Collection[str] = (),
 ) -> ProposedAnalyses:
-    """The default analyses of these data, in the order of the report."""
+    """The default analyses of these data, in the order of the report.
+
+    If only some are `wanted`, others may be missing.
+    """
     design = proposed.design
     data = with_groups(with_gaps_shown(loaded), design)
     analyses = ProposedAnalyses()
@@ -246,7 +252,8 @@ def propose_analyses(
         _add_periodicity(analyses, data, design)
     _add_tests(analyses, data, proposed)
     _add_gene_sets(analyses, data, set_files)
-    _add_classification(analyses, data, design)
+    if not wanted or {"classify", "added_value"}.intersection(wanted):
+        _add_classification(analyses, data, design)
     if _is_one_series_a_group(data, design):
         for name in {"test", "gene_sets", "classify", "added_value"} & set(analyses.chosen):
             analyses.chosen[name]["note"] = ONE_SERIES_A_GROUP

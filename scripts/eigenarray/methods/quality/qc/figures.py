@@ -53,7 +53,7 @@ def distributions(result: Result) -> Figure:
         _boxes(axes, samples, stage)
         axes.set(title=title, ylabel=f"Value ({style.scale_name(scale)})")
     _label_boxes(rows, samples)
-    rows[0].tick_params(axis="x", length=0)
+    rows[0].xaxis.set_visible(False)
     return figure
 
 

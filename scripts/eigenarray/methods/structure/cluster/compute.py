@@ -174,7 +174,7 @@ def _treeview(
         )
     names = list(matrix.index)
     if len(annotation.columns):
-        names = list(annotation.iloc[:, :2].agg(" ".join, axis=1))
+        names = list(map(" ".join, annotation.iloc[:, :2].to_numpy()))
     files["treeview.cdt"] = stanford.cdt_text(
         matrix, names, gene_tree=has_gene_tree, sample_tree=has_sample_tree
     )
