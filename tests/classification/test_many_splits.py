@@ -30,13 +30,14 @@ def procedure_for(x, scheme):
 
 @pytest.mark.parametrize("classes", [2, 3])
 @pytest.mark.parametrize(("genes", "keep"), [(9, 9), (300, 20)])
-def test_nested_splits_are_ranked_as_by_scipys_f(rng, classes, genes, keep):
+@pytest.mark.parametrize("family", [3, 4, 6])
+def test_nested_splits_are_ranked_as_by_scipys_f(rng, classes, genes, keep, family):
     x = rng.normal(50, 1, (31, genes))
     labels = np.arange(31) % classes
     # More splits than are taken at once, so that a family is cut in two.
-    outer = rng.random((18, 1, 31)) < 0.15
-    left_out = np.concatenate(outer | (rng.random((18, 3, 31)) < [[0], [0.15], [0.15]]))
-    inner = np.arange(54) % 3 > 0
+    inner = np.arange(18 * family) % family > 0
+    outer = np.repeat(rng.random((18, 31)) < 0.15, family, axis=0)
+    left_out = outer | (inner[:, None] & (rng.random(outer.shape) < 0.15))
     found = Ranker(x, "f", per_class=False, keep=keep).top_genes(labels, left_out, inner)
     for out, ours in zip(left_out, found, strict=True):
         f = stats.f_oneway(*(x[~out & (labels == label)] for label in range(classes))).statistic

@@ -197,7 +197,7 @@ def _list_steps(
     outer = end = 0
     for step in range(len(layers)):
         split = step - 1
-        nested = split > 0 and inner[split]
+        nested = step > 0 and inner[split]
         if step and not nested:
             outer = split
         layers[step] = INNER if nested else OUTER if step else EVERYONE
@@ -261,6 +261,8 @@ class Separation:
         lists = 1 if pooled and not per_class else classes
         scores = _aligned(len(left_out), lists, len(self._blocks), BLOCK)
         if lists == 1 and classes == 2 and self._complete:
+            # Inner splits that come without their outer one are worked out from all samples.
+            inner = inner & np.logical_or.accumulate(~inner)
             sums = _aligned(INNER + 1, 3 * BLOCK)
             sums[NOBODY] = 0.0
             _score_two(self._blocks, *_steps(labels, classes, left_out, inner, 4), sums, scores)
