@@ -1,5 +1,7 @@
 """The compiled kernels against plain, slow versions."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -37,6 +39,13 @@ def test_two_group_statistics(statistic, seed, sizes):
         SLOW[statistic](*(row[(labels == g) & ~np.isnan(row)] for g in (0, 1))) for row in values
     ]
     assert_allclose(score(values, statistic, labels), expected, atol=1e-8)
+
+
+def test_sams_d_is_undefined_for_a_gene_with_one_value_in_each_group(rng):
+    values = rng.normal(size=(100, 6))
+    values[:, 1:-1] = np.nan
+    found = score(values, partial(fast.pooled_t, fudge=0.1), np.repeat([0, 1], 3))
+    assert np.isnan(found).all()
 
 
 def test_one_sample_t_under_flips(rng):

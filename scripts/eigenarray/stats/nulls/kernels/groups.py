@@ -59,7 +59,7 @@ def _statistic(
         effect = s * weight
         within = squares - s * effect
         variance = within * (weight / (n - 2.0))
-        defined = ((within > floor) | fudged) & (n1 * n0 > 0.0)
+        defined = ((within > floor) | fudged) & (n1 * n0 * (n - 2.0) > 0.0)
     else:
         # One division gives all four inverses. With gaps it is made in every lane.
         pairs1 = n1 * (n1 - 1.0)
@@ -127,17 +127,18 @@ def kernel(kind: int, gaps: bool, fudged: bool) -> Callable[..., None]:
                         if gaps:
                             count = load(so_far, (2, b, 0))
                     for place in range(first, end):
-                        word = words[b, place]
+                        # Unsigned: taking 1 from the top bit alone would overflow a signed word.
+                        word = np.uint64(words[b, place])
                         # Two samples a step, so that a sum waits for itself half as often.
                         while word:
-                            one = WORD * place + lowest_bit(word)
-                            word &= word - 1
+                            one = WORD * place + np.int64(lowest_bit(word))
+                            word &= word - np.uint64(1)
                             value = load(x, (run, one, 0))
                             square = value * value
                             present = load(seen, (run, one, 0))
                             if word:
-                                other = WORD * place + lowest_bit(word)
-                                word &= word - 1
+                                other = WORD * place + np.int64(lowest_bit(word))
+                                word &= word - np.uint64(1)
                                 second = load(x, (run, other, 0))
                                 value += second
                                 square = multiply_add(second, second, square)
