@@ -75,7 +75,16 @@ def test_a_link_that_now_leads_elsewhere_is_seen(copy):
     link.symlink_to("matrix.csv")
     options = parser().parse_args(command(copy))
     options.input = str(link)
+    # A study is named after the link, and a study file's paths start from the link's folder.
+    assert not is_as_left(copy / "out", options)
+    remember(copy / "out", {"studies": ["study.yaml"]}, options)
     assert is_as_left(copy / "out", options)
     link.unlink()
     link.symlink_to(shutil.copy(copy / "matrix.csv", copy / "other.csv"))
     assert not is_as_left(copy / "out", options)
+
+
+def test_a_name_may_start_with_a_tilde(copy):
+    options = parser().parse_args(command(copy, "--genes", "~genes.csv"))
+    remember(copy / "out", {"studies": ["study.yaml"]}, options)
+    assert is_as_left(copy / "out", options)

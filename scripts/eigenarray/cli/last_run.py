@@ -5,6 +5,7 @@ Any doubt goes to Snakemake: only the very command that last succeeded in a fold
 
 import hashlib
 import json
+import os
 from argparse import Namespace
 from contextlib import chdir
 from pathlib import Path
@@ -21,12 +22,19 @@ from eigenarray.pipeline.results_folder import ResultsFolder
 OF_THE_MACHINE = {"cores", "slurm", "account", "partition"}
 
 
+def _places(path: Path) -> list[str]:
+    """Where it is and where it leads: a link's own name and folder decide a study too."""
+    # Path.expanduser raises for a name such as ~data.
+    expanded = Path(os.path.expanduser(path))  # noqa: PTH111
+    return [str(path.parent.resolve() / path.name), str(expanded.resolve())]
+
+
 def _command(options: Namespace) -> str:
-    """The options, with each path as the file that it leads to now."""
+    """The options, with each path as it stands now."""
     given = {key: value for key, value in vars(options).items() if key not in OF_THE_MACHINE}
     if "input" in given:
         given["input"] = Path(given["input"])
-    return json.dumps(given, default=lambda path: str(path.expanduser().resolve()))
+    return json.dumps(given, default=_places)
 
 
 def _code() -> list[str]:
@@ -52,6 +60,8 @@ def _state(folder: Path, config: dict[str, Any]) -> str | None:
             [(file.name, file.stat().st_mtime_ns) for file in entry_files],
             results.contents(),
             _code(),
+            # Another installation ships its own studies.
+            str(ROOT),
         ]
     return hashlib.sha256(repr(parts).encode()).hexdigest()
 
