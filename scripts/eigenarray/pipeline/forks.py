@@ -5,6 +5,8 @@ import multiprocessing
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from multiprocessing.connection import Connection
 
 Work = Callable[[Iterable[str]], None]
 
@@ -17,12 +19,37 @@ def _taken_in_turn(names: Sequence[str], tickets: int) -> Iterator[str]:
         yield names[ticket[0]]
 
 
-def _logging_failure(work: Work, names: Iterable[str]) -> None:
-    try:
-        work(names)
-    except Exception:
-        log.exception("a fork failed")
-        sys.exit(1)
+class _Fork:
+    """A process that starts on the work at once, and hands back its error if it meets one."""
+
+    def __init__(self, work: Work, names: Iterable[str]) -> None:
+        self._errors, sending = multiprocessing.Pipe(duplex=False)
+        context = multiprocessing.get_context("fork")
+        self._process = context.Process(target=self._run, args=(work, names, sending))
+        self._process.start()
+        sending.close()
+
+    @staticmethod
+    def _run(work: Work, names: Iterable[str], errors: Connection) -> None:
+        try:
+            work(names)
+        except Exception as error:
+            # Its traceback does not travel with it.
+            log.exception("a fork failed")
+            errors.send(error)
+            sys.exit(1)
+
+    def outcome(self) -> Exception | None:
+        """Wait for its end. None if it did its share."""
+        error = None
+        with self._errors, suppress(EOFError):
+            error = self._errors.recv()
+        self._process.join()
+        if error is None and (status := self._process.exitcode):
+            return RuntimeError(
+                f"a process of the job ended with status {status}. It may have run out of memory."
+            )
+        return error
 
 
 def share_out(work: Work, names: Sequence[str], processes: int) -> None:
@@ -34,17 +61,11 @@ def share_out(work: Work, names: Sequence[str], processes: int) -> None:
     os.write(issuing, bytes(range(len(names))))
     os.close(issuing)
     own_share = _taken_in_turn(names, tickets)
-    forks = [
-        multiprocessing.get_context("fork").Process(target=_logging_failure, args=(work, own_share))
-        for _ in range(min(processes, len(names)) - 1)
-    ]
-    for fork in forks:
-        fork.start()
+    forks = [_Fork(work, own_share) for _ in range(min(processes, len(names)) - 1)]
     try:
         work(own_share)
     finally:
-        for fork in forks:
-            fork.join()
+        outcomes = [fork.outcome() for fork in forks]
         os.close(tickets)
-    if failed := [fork.exitcode for fork in forks if fork.exitcode]:
-        raise RuntimeError(f"a fork of the job ended with status {failed[0]}")
+    if error := next(filter(None, outcomes), None):
+        raise error

@@ -49,20 +49,22 @@ def _compile_templates() -> None:
 
 
 def _save_a_figure() -> None:
-    """Matplotlib loads its writers and fonts for the first one. A job will report a full disk."""
+    """Matplotlib loads its writers and fonts for the first one."""
     import matplotlib as mpl
 
     from eigenarray.plotting import light_font, saving, style
 
-    with suppress(OSError), tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as folder:
         with mpl.rc_context(style.STYLE | {"font.family": light_font.family()}):
             figure = style.message("0")
         saving.save(figure, Path(folder, "first"))
 
 
 process.tune()
-_import_modules()
-_compile_templates()
-_save_a_figure()
+# An error here would end this process, and every job with it. The job that meets it will report it.
+with suppress(Exception):
+    _import_modules()
+    _compile_templates()
+    _save_a_figure()
 # Or each job would look through all of these objects for garbage, and so copy their memory.
 gc.freeze()

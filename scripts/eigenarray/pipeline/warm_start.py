@@ -29,7 +29,9 @@ def warm_up() -> None:
     forkserver.ensure_running()
 
 
-def _run_script(script: str, output: str) -> None:
+def _run_script(script: str, output: str, environment: dict[str, str]) -> None:
+    # The command has set more variables since it began to load the libraries.
+    os.environ.update(environment)
     with Path(output).open("ab") as file:
         os.dup2(file.fileno(), 1)
         os.dup2(file.fileno(), 2)
@@ -47,7 +49,7 @@ def forked_scripts(output: str) -> Iterator[None]:
         if script.conda_env or script.container_img or script.env_modules or script.bench_record:
             in_a_shell(script, file, edit)
             return
-        job = _FORKS.Process(target=_run_script, args=(file, output))
+        job = _FORKS.Process(target=_run_script, args=(file, output, os.environ | ONE_THREAD))
         with _STARTING:
             warm_up()
             job.start()
