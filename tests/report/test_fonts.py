@@ -2,6 +2,7 @@
 
 import re
 
+import matplotlib as mpl
 import numpy as np
 import pytest
 from fontTools.fontBuilder import FontBuilder
@@ -75,3 +76,23 @@ def test_the_scripts_that_no_font_has_are_named(grouped):
     lacking = fonts.lacking(grouped("对照", "处理 치료"))
     assert lacking == set("处理치료")
     assert "the CJK and Hangul characters" in environment().globals["say"].lacking_font(lacking)
+
+
+@pytest.fixture
+def font_cache(tmp_path, monkeypatch):
+    """Matplotlib's cache folder, not yet made. Each use of the light copy looks there anew."""
+    monkeypatch.setattr(mpl, "get_cachedir", lambda: tmp_path / "cache")
+    monkeypatch.setattr(light_font, "_file", light_font._file.__wrapped__)
+    return tmp_path / "cache"
+
+
+def test_a_damaged_light_copy_is_made_again(font_cache):
+    font_cache.mkdir()
+    whole = light_font._file().read_bytes()
+    light_font._file().write_bytes(whole[:100])
+    assert light_font._file().read_bytes() == whole
+    assert len(list(font_cache.iterdir())) == 1
+
+
+def test_figures_need_no_cache(grouped, font_cache):
+    assert fonts.lightest_families_for(grouped("control", "case")) == [fonts.OWN_FAMILY]

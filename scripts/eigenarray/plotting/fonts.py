@@ -1,6 +1,7 @@
 """Fonts for names in scripts that Matplotlib's own font lacks, such as Chinese."""
 
 import json
+from contextlib import suppress
 from functools import cache
 
 from matplotlib import font_manager
@@ -23,7 +24,9 @@ def families_for(result: Result) -> list[str]:
 def lightest_families_for(result: Result) -> list[str]:
     """As `families_for`, for figures that nobody will change before they are saved."""
     if _unusual_characters(result).issubset(light_font.CHARACTERS):
-        return [light_font.family(), OWN_FAMILY]
+        # A full cache costs only time.
+        with suppress(OSError):
+            return [light_font.family(), OWN_FAMILY]
     return families_for(result)
 
 

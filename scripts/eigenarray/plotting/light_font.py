@@ -5,7 +5,8 @@ as drawing the figure. The copy is made once, and kept in Matplotlib's cache.
 """
 
 import hashlib
-import os
+import io
+import uuid
 from functools import cache
 from pathlib import Path
 
@@ -19,26 +20,38 @@ SIGNS = "\N{MINUS SIGN}\N{EN DASH}\N{HORIZONTAL ELLIPSIS}≤≥←→"
 CHARACTERS = LATIN_1 + SIGNS
 
 
-def _write_copy(whole: str, target: Path) -> None:
+def _cut_down(whole: Path) -> bytes:
     options = subset.Options(glyph_names=True, notdef_outline=True, legacy_kern=True)
     options.drop_tables += ["FFTM", "MATH", "GDEF", "GPOS", "GSUB"]
     subsetter = subset.Subsetter(options)
     subsetter.populate(text=CHARACTERS)
-    partial = target.with_suffix(f".{os.getpid()}")
-    with subset.load_font(whole, options) as font:
+    content = io.BytesIO()
+    with subset.load_font(str(whole), options) as font:
         subsetter.subset(font)
-        font.save(partial)
-    partial.replace(target)
+        font.save(content)
+    return content.getvalue()
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:16]
 
 
 @cache
 def _file() -> Path:
+    """Its name ends with the hash of its content, so a damaged one is made again."""
     whole = Path(mpl.get_data_path(), "fonts/ttf/DejaVuSans.ttf")
-    version = hashlib.sha256(whole.read_bytes() + Path(__file__).read_bytes()).hexdigest()[:16]
-    target = Path(mpl.get_cachedir(), f"eigenarray-{version}.ttf")
-    if not target.exists():
-        _write_copy(str(whole), target)
-    return target
+    version = f"eigenarray-{_digest(whole.read_bytes() + Path(__file__).read_bytes())}"
+    folder = Path(mpl.get_cachedir())
+    for kept in folder.glob(f"{version}-*.ttf"):
+        if kept.stem.endswith(_digest(kept.read_bytes())):
+            return kept
+    content = _cut_down(whole)
+    partial = folder / f"{uuid.uuid4().hex}.part"
+    try:
+        partial.write_bytes(content)
+        return partial.replace(folder / f"{version}-{_digest(content)}.ttf")
+    finally:
+        partial.unlink(missing_ok=True)
 
 
 def family() -> str:
