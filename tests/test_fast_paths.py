@@ -2,6 +2,7 @@
 
 import ast
 import decimal
+import os
 from itertools import islice
 from pathlib import Path
 
@@ -112,3 +113,10 @@ def test_a_fingerprint_misses_no_import_of_the_library():
                 names |= {f"{node.module}.{alias.name}" for alias in node.names}
         files = {file for name in names for file in source_files._files_of(name)}
         assert files <= source_files._imported_by(path), path
+
+
+def test_a_table_is_read_from_a_path_that_is_not_utf_8(tmp_path):
+    path = tmp_path / os.fsdecode(b"caf\xe9.tsv")
+    table = pd.DataFrame({"gene": ["a"], "value": [1.5]})
+    tables.write_table(table, path)
+    pd.testing.assert_frame_equal(tables.read_table(path, [0]), table)

@@ -1,6 +1,7 @@
 """Result tables as TSV. Text stays text, in a spreadsheet and when it is read back."""
 
 import csv
+import os
 import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, groupby
@@ -84,16 +85,16 @@ def read_table(path: Path, text: list[int]) -> pd.DataFrame:
     with path.open(encoding="utf-8", newline="") as file:
         header = next(csv.reader(file, delimiter="\t"))
     places = [str(place) for place in range(len(header))]
-    parsed = pyarrow.csv.read_csv(
-        path,
-        pyarrow.csv.ReadOptions(
-            column_names=places, skip_rows_after_names=1, use_threads=False, block_size=BLOCK_BYTES
-        ),
-        pyarrow.csv.ParseOptions(delimiter="\t", newlines_in_values=True),
-        pyarrow.csv.ConvertOptions(
-            column_types={places[place]: "string" for place in text}, null_values=[""]
-        ),
+    reading = pyarrow.csv.ReadOptions(
+        column_names=places, skip_rows_after_names=1, use_threads=False, block_size=BLOCK_BYTES
     )
+    parsing = pyarrow.csv.ParseOptions(delimiter="\t", newlines_in_values=True)
+    converting = pyarrow.csv.ConvertOptions(
+        column_types={places[place]: "string" for place in text}, null_values=[""]
+    )
+    # As text, Arrow takes only a path that is valid UTF-8.
+    with pyarrow.OSFile(os.fsencode(path)) as source:
+        parsed = pyarrow.csv.read_csv(source, reading, parsing, converting)
     # A column of numbers may have none.
     columns = [own.cast("double") if own.type == "null" else own for own in parsed.columns]
     table = pyarrow.table(columns, places).to_pandas(use_threads=False)
