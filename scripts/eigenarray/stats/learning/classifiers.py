@@ -294,7 +294,8 @@ class NearestNeighbours(Rule):
         scores = splits.blank_grid(sizes, tuning)
         learning, _ = splits.most_rows()
         most = int(tuning.max())
-        by_gene, distances = np.empty((sizes[-1], learning)), np.empty((BAND, learning))
+        by_gene = np.empty((sizes[-1], learning))
+        distances = np.empty((BAND, learning))
         room = by_gene, distances, np.empty(most), np.empty(most, np.int64)
         _neighbours_grid(tuple(splits), sizes, tuning, room, scores)
         return scores

@@ -3,12 +3,13 @@
 A training set's class sums are those of a larger set, less the samples that it leaves out.
 """
 
-from math import ceil, prod
+from math import ceil
 
 import numpy as np
 
 from eigenarray.core.arrays import Bools, Floats, Ints, centred, chunks
 from eigenarray.stats.compiling import njit
+from eigenarray.stats.nulls.layout import aligned
 
 NO_SPREAD = 1e-12
 UNRANKED = -1e300
@@ -16,7 +17,6 @@ UNRANKED = -1e300
 BLOCK = 128
 # The layers of the sums. Each is made from the one before.
 NOBODY, EVERYONE, OUTER, INNER = range(4)
-CACHE_LINE = 64
 
 
 @njit(cache=True, nogil=True)
@@ -180,14 +180,6 @@ def _score_two(
                 scores[step - 1, 0, block, g] = f if between > floor else UNRANKED
 
 
-def _aligned(*shape: int) -> Floats:
-    """An empty array that starts on a cache line, so that no vector of genes straddles two."""
-    size = prod(shape)
-    room = np.empty(size + CACHE_LINE // 8)
-    start = -room.ctypes.data % CACHE_LINE // 8
-    return room[start : start + size].reshape(shape)
-
-
 @njit(cache=True, nogil=True)
 def _list_steps(
     labels: Ints, left_out: Bools, inner: Bools, multiple: int, steps: tuple[Ints, Ints, Ints, Ints]
@@ -239,7 +231,7 @@ class Separation:
     def __init__(self, x: Floats) -> None:
         samples, genes = x.shape
         # Zeros fill up the last block, and make one more sample, which changes no sum.
-        self._blocks = _aligned(ceil(genes / BLOCK), samples + 1, BLOCK)
+        self._blocks = aligned(ceil(genes / BLOCK), samples + 1, BLOCK)
         self._complete = True
         for block, own in zip(self._blocks, chunks(genes, BLOCK), strict=True):
             # Shifting or scaling a gene changes no score; it only keeps the sums well conditioned.
@@ -259,17 +251,17 @@ class Separation:
         """
         classes = int(labels.max()) + 1
         lists = 1 if pooled and not per_class else classes
-        scores = _aligned(len(left_out), lists, len(self._blocks), BLOCK)
+        scores = aligned(len(left_out), lists, len(self._blocks), BLOCK)
         if lists == 1 and classes == 2 and self._complete:
             # Inner splits that come without their outer one are worked out from all samples.
             inner = inner & np.logical_or.accumulate(~inner)
-            sums = _aligned(INNER + 1, 3 * BLOCK)
+            sums = aligned(INNER + 1, 3 * BLOCK)
             sums[NOBODY] = 0.0
             _score_two(self._blocks, *_steps(labels, classes, left_out, inner, 4), sums, scores)
         else:
             layers, rows, starts, _ = _steps(labels, classes, left_out, np.zeros_like(inner), 1)
-            sums = _aligned(OUTER + 1, classes, 3 * BLOCK)
+            sums = aligned(OUTER + 1, classes, 3 * BLOCK)
             sums[NOBODY] = 0.0
-            work = _aligned(4 * BLOCK)
+            work = aligned(4 * BLOCK)
             _score_any(self._blocks, layers, rows, starts, pooled, sums, work, scores)
         return scores.reshape(len(left_out), lists, -1)

@@ -38,6 +38,7 @@ class _Genes:
         self._fudged = bool(fudge > 0)
 
     def scores(self, words: Ints, size: int, sign: float) -> Floats:
+        """Relabellings x genes, from the `size` samples that each row of `words` marks."""
         from eigenarray.stats.nulls.kernels.groups import kernel
 
         # Between equal groups Welch's t is the pooled t, which needs no sums of squares.
@@ -62,10 +63,12 @@ def _scorer(values: Floats, kind: int, fudge: float = 0.0) -> Scorer:
         samples = labels.shape[1]
         ones = int(np.count_nonzero(labels[0]))
         summed = 1 if kind == ONE_SAMPLE or 2 * ones <= samples else 0
-        group = as_words(labels, summed), ones if summed else samples - ones, 2.0 * summed - 1
-        found = np.ascontiguousarray(genes.scores(*group))
+        words = as_words(labels, summed)
+        size = ones if summed else samples - ones
+        sign = 1.0 if summed else -1.0
+        found = np.ascontiguousarray(genes.scores(words, size, sign))
         if redone:
-            found[:, others] = redone.scores(*group)
+            found[:, others] = redone.scores(words, size, sign)
         return found
 
     return scorer

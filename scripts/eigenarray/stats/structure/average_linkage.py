@@ -46,8 +46,10 @@ def _merge(gone: int, kept: int, forest: Forest, slots_used: int, rows: Floats) 
     for slot in range(slots_used):
         if owners[slot] != NONE:
             pool[slot, kept] = pool[free, owners[slot]]
-    owners[free], slots[kept] = kept, free
-    sizes[gone], sizes[kept] = 0.0, a + b
+    owners[free] = kept
+    slots[kept] = free
+    sizes[gone] = 0.0
+    sizes[kept] = a + b
     return free
 
 
@@ -77,7 +79,8 @@ def _follow_chains(forest: Forest, chain: Ints, rows: Floats, merges: Floats) ->
             length += 1
         length -= 2
         gone, kept = (last, nearest) if last < nearest else (nearest, last)
-        slots_used += _merge(gone, kept, forest, slots_used, rows) == slots_used
+        slot = _merge(gone, kept, forest, slots_used, rows)
+        slots_used = max(slots_used, slot + 1)
         merges[step, 0], merges[step, 1], merges[step, 2] = gone, kept, least
 
 
