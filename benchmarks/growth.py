@@ -18,7 +18,7 @@ import numpy as np
 import pandas as pd
 
 import eigenarray
-from sample_files import htseq_folder, star, write
+from sample_files import agilent, agilent_spots, htseq_folder, star, write
 from simulation import MODULE, noise
 
 GENES = 2000
@@ -117,6 +117,11 @@ def _write_star(study: Study, folder: Path) -> None:
         write(folder / f"{name}.ReadsPerGene.out.tab", star(column, 0.5))
 
 
+def _write_agilent(study: Study, folder: Path) -> None:
+    for name, column in study.counts.items():
+        write(folder / f"{name}.txt", agilent(agilent_spots(column.index.tolist(), column)))
+
+
 WRITERS: dict[str, Callable[[Study, Path], Any]] = {
     "plain.tsv": lambda study, file: study.matrix.to_csv(file, sep="\t"),
     "gaps.csv": lambda study, file: study.gapped.to_csv(file, na_rep="NA"),
@@ -127,6 +132,7 @@ WRITERS: dict[str, Callable[[Study, Path], Any]] = {
     "series_matrix.txt.gz": _write_series,
     "htseq": lambda study, folder: htseq_folder(folder, study.counts),
     "star": _write_star,
+    "agilent": _write_agilent,
 }
 
 
@@ -166,11 +172,26 @@ def saving(name: str) -> Stage:
     return Stage(f"save {name}", set_up)
 
 
+def checking_classes(study: Study) -> Work:
+    """Those of the samples' tree."""
+    tree = eigenarray.analyse(study.prepared, "cluster")
+    return partial(eigenarray.analyse, study.prepared, "class_check", classes_from=tree)
+
+
+def predicting(study: Study) -> Work:
+    """The study's own samples, from its stored classifier."""
+    trained = eigenarray.analyse(study.prepared, "classify", group="group", permutations=0)
+    trained.save(study.folder / "trained")
+    model = study.folder / "trained/model.json"
+    return partial(eigenarray.predict, model, study.matrix, scale="log2")
+
+
 def stages() -> Iterator[Stage]:
     """Where a power is 2, the algorithm looks at all pairs."""
     group = {"group": "group"}
     survival = {"survival": {"time": "months", "event": "status"}}
     yield from (Stage(name, partial(reading, name)) for name in WRITERS)
+    yield Stage("data frame", lambda study: partial(study.read, study.matrix))
     yield step("align_arrays")
     yield step("quantile")
     yield step("impute_knn", (2, 1))
@@ -190,21 +211,24 @@ def stages() -> Iterator[Stage]:
     yield method("tnom", **group)
     yield method("neighbourhood", **group)
     yield method("cluster_test", (2, 1), **group)
-    yield method("classify", (1, 2), **group)
+    yield method("classify", (1, 2), **group, permutations=99)
     yield method("splits", (1, 2), **group)
     yield method("selection_bias", (1, 2), **group)
     yield method("decision_tree", **group)
+    yield Stage("predict", predicting)
+    yield method("survival", **group, **survival)
     yield method("risk_score", **survival)
     yield method("added_value", **survival, covariates=["age"])
     yield method("harvest", (2, 1), **survival)
     yield method("consensus", (1, 2))
+    yield Stage("class_check", checking_classes, (1, 2))
     yield method("discovery", (1, 2))
     yield method("projection", (1, 2), **group)
     yield method("seriation", (2, 2))
     yield method("bicluster")
     yield method("network")
-    yield method("correlation", (2, 1))
-    yield method("periodicity", time="hours", period=24)
+    yield method("correlation", (2, 1), second_rows={"module": "m0"})
+    yield method("periodicity", time="hours")
     yield method("modes", (1, 2), time="hours")
     yield from map(saving, ("qc", "cluster", "som", "svd", "test", "classify"))
 

@@ -7,6 +7,7 @@ import pandas as pd
 
 from eigenarray.core.errors import InputError
 from eigenarray.io.formats.files import TextFile
+from eigenarray.io.formats.frame_text import as_csv
 from eigenarray.io.formats.grid import Matrix
 from eigenarray.io.formats.limits import refuse_size
 
@@ -26,16 +27,16 @@ class InMemory:
 ONLY_FILES = InMemory()
 
 
-def _as_csv(frame: pd.DataFrame, name: Path, *, index: bool) -> TextFile:
+def _refuse_levels(frame: pd.DataFrame, name: Path) -> None:
     if frame.columns.nlevels > 1:
         raise InputError(f"The columns of {name} have several levels. Keep one, with droplevel.")
-    return TextFile(name, frame.to_csv(index=index, lineterminator="\n"), ",")
 
 
 def matrix_as_table(frame: pd.DataFrame) -> TextFile:
     """The frame as the CSV file that it would be saved as, with every digit."""
     refuse_size(MATRIX, genes=max(frame.shape), samples=min(frame.shape))
-    return _as_csv(frame, MATRIX, index=True)
+    _refuse_levels(frame, MATRIX)
+    return TextFile(MATRIX, as_csv(frame), ",")
 
 
 def _is_row_numbers(sheet: pd.DataFrame) -> bool:
@@ -47,4 +48,6 @@ def _is_row_numbers(sheet: pd.DataFrame) -> bool:
 
 def sheet_as_table(sheet: pd.DataFrame) -> TextFile:
     """The same for a sample sheet. A batch 1 stays 1, though a gap has made it 1.0."""
-    return _as_csv(sheet.convert_dtypes(), SHEET, index=not _is_row_numbers(sheet))
+    _refuse_levels(sheet, SHEET)
+    text = sheet.convert_dtypes().to_csv(index=not _is_row_numbers(sheet), lineterminator="\n")
+    return TextFile(SHEET, text, ",")
