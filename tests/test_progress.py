@@ -8,7 +8,7 @@ import pytest
 from snakemake_interface_logger_plugins.common import LogEvent
 
 from eigenarray.core import parallel
-from eigenarray.core.parallel import PROGRESS, Share
+from eigenarray.core.parallel import PROGRESS, Share, with_progress
 from eigenarray.pipeline.progress import Progress
 
 
@@ -36,6 +36,14 @@ def test_the_time_left_follows_from_the_pace(monkeypatch, caplog, seconds_a_piec
         f"{PROGRESS}{percent}% of this round of resampling, about {left} left"
         for percent, left in expected
     ]
+
+
+def test_a_plain_loop_reports_in_its_own_words(monkeypatch, caplog):
+    finished = []
+    monkeypatch.setattr(parallel, "monotonic", lambda: 10 * len(finished))
+    with caplog.at_level(logging.INFO, "eigenarray"):
+        finished.extend(with_progress("ab", "the letters"))
+    assert caplog.messages == [f"{PROGRESS}50% of the letters, about 10 s left"]
 
 
 def test_each_report_of_a_running_job_is_shown_once(tmp_path):

@@ -2,7 +2,7 @@
 
 import logging
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from time import monotonic
@@ -12,6 +12,7 @@ T = TypeVar("T")
 # Begins the lines of a job's log that the command shows in the terminal.
 PROGRESS = "progress: "
 SECONDS_BETWEEN_REPORTS = 5
+RESAMPLING = "this round of resampling"
 
 log = logging.getLogger("eigenarray")
 
@@ -27,14 +28,15 @@ def _roughly(seconds: float) -> str:
 class _Meter:
     """Counts the pieces that all threads have finished, and now and then logs the time left."""
 
-    def __init__(self, pieces: int) -> None:
+    def __init__(self, pieces: int, work: str = RESAMPLING) -> None:
+        self._work = work
         self._pieces = pieces
         self._done = 0
         self._started = monotonic()
         self._reported = self._started
         self._lock = threading.Lock()
 
-    def counting(self, hand: Iterable[int]) -> Iterator[int]:
+    def counting(self, hand: Iterable[T]) -> Iterator[T]:
         """These pieces. One counts as finished when the next is asked for."""
         for piece in hand:
             yield piece
@@ -49,7 +51,12 @@ class _Meter:
             self._reported = now
             percent = 100 * self._done // self._pieces
             wait = _roughly((now - self._started) * left / self._done)
-            log.info("%s%d%% of this round of resampling, about %s left", PROGRESS, percent, wait)
+            log.info("%s%d%% of %s, about %s left", PROGRESS, percent, self._work, wait)
+
+
+def with_progress(pieces: Collection[T], work: str = RESAMPLING) -> Iterator[T]:
+    """The pieces of a loop that may be long, which then logs its time left."""
+    return _Meter(len(pieces), work).counting(pieces)
 
 
 @dataclass(frozen=True)

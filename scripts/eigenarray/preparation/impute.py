@@ -7,6 +7,7 @@ import numpy as np
 
 from eigenarray.core.arrays import Bools, Floats, Ints, chunks, complete, mean
 from eigenarray.core.dataset import Dataset
+from eigenarray.core.parallel import with_progress
 from eigenarray.core.state import State
 from eigenarray.preparation import spec
 from eigenarray.stats.structure.donors import fill_from_nearest
@@ -40,7 +41,7 @@ def _differences(
     their_seen = seen[donors].astype(float)
     their_terms = np.hstack([their_seen, np.square(theirs), theirs])
     sums, shared = np.empty((2, GENES_AT_ONCE, len(theirs)))
-    for genes in _tiles(seen):
+    for genes in with_progress(list(_tiles(seen)), "the filling of gaps"):
         if wanted[genes].any():
             own = filled[genes]
             own_seen = seen[genes].astype(float)

@@ -93,7 +93,7 @@ def _wander(graph: Bools, generator: np.random.Generator) -> None:
         tails, heads = np.nonzero(graph)
         covered = np.flatnonzero((graph[:, tails] != graph[:, heads]).sum(axis=0) == 1)
         if len(covered) and generator.random() < 0.8:
-            edge = generator.choice(covered)
+            edge = covered[generator.integers(len(covered))]
             graph[tails[edge], heads[edge]] = False
             graph[heads[edge], tails[edge]] = True
 

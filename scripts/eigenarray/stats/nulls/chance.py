@@ -4,13 +4,14 @@
 gene's score under each of those, and not only the maxima.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from eigenarray.core.arrays import Floats, chunks
+from eigenarray.core.parallel import with_progress
 from eigenarray.design.comparison import Comparison
 from eigenarray.stats.nulls.familywise import Familywise, rotation_tests
 from eigenarray.stats.nulls.maxt import Draws
@@ -54,17 +55,25 @@ class Null:
     statistic: Statistic
     draws: Draws
 
+    def _filling(self, into: Callable[[slice], Floats]) -> Iterator[Floats]:
+        """Write each tile of draws into the array that `into` gives for them."""
+        genes = list(chunks(len(self.rows), GENE_TILE))
+        scorers = [self.statistic(self.rows[part]) for part in genes]
+        for index, part in enumerate(with_progress(list(chunks(self.draws.count, TILE)))):
+            draws = self.draws.tile(index)
+            scores = into(part)
+            for own, scorer in zip(genes, scorers, strict=True):
+                scores[:, own] = scorer(draws)
+            yield scores
+
     def tiles(self) -> Iterator[Floats]:
         """Draws x genes, a tile of draws at a time."""
-        scorers = [self.statistic(self.rows[part]) for part in chunks(len(self.rows), GENE_TILE)]
-        for tile in self.draws.tiles():
-            yield np.ascontiguousarray(np.hstack([scorer(tile) for scorer in scorers]))
+        return self._filling(lambda part: np.empty((part.stop - part.start, len(self.rows))))
 
     def scores(self) -> Floats:
         """All the draws x genes."""
         scores = np.empty((self.draws.count, len(self.rows)))
-        for part, tile in zip(chunks(len(scores), TILE), self.tiles(), strict=True):
-            scores[part] = tile
+        list(self._filling(lambda part: scores[part]))
         return scores
 
 

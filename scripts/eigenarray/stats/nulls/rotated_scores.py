@@ -4,7 +4,6 @@
 statistic is sum(c reach) / (sqrt(sum((1 - c^2) variance)) + fudge).
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -70,10 +69,6 @@ class Rotations:
         rows = min(TILE, self.count - index * TILE)
         generator = np.random.default_rng([self.seed, index, STREAM])
         return Directions(generator.standard_normal((rows, self.edges[-1])), self.edges)
-
-    def tiles(self) -> Iterator[Directions]:
-        """All of them, a tile at a time."""
-        return map(self.tile, range(-(-self.count // TILE)))
 
     def p_value(self, as_extreme: Ints | Floats | int, tried: Ints | int) -> Floats:
         """The observed data count as one more draw."""

@@ -66,12 +66,14 @@ def _cuts(d: Floats, expected: Floats, deltas: Floats) -> tuple[Floats, Floats]:
 def delta_table(observed: Floats, *by_chance: Floats) -> DeltaTable:
     """For each delta, the genes beyond its cuts, and an estimate of how many are false.
 
-    Each of `by_chance` is one null's d, as draws x genes. False calls are the draws' genes beyond
-    the cuts, times the share of unchanged genes. Of several nulls, the largest of each is taken.
+    Each of `by_chance` is one null's d, as draws x genes, and is sorted in place. False calls are
+    the draws' genes beyond the cuts, times the share of unchanged genes. Of several nulls, the
+    largest of each is taken.
     """
     d = np.sort(observed)
-    nulls = [np.nan_to_num(null) for null in by_chance]
+    nulls = list(by_chance)
     for null in nulls:
+        np.copyto(null, 0.0, where=np.isnan(null))
         null.sort(axis=1)
     expected = _expected(nulls)
     null_share = max(_null_share(d, null) for null in nulls)

@@ -10,6 +10,7 @@ import scipy
 from scipy.special import ndtri
 
 from eigenarray.core.arrays import Floats, Ints, median, observed_count, standardized
+from eigenarray.core.parallel import with_progress
 
 Within = Literal["genes", "samples", "matrix"]
 SHUFFLED_CONTROLS = 5
@@ -94,7 +95,8 @@ def against_controls(
     p = (1 + rotations that measure as high) / (1 + rotations). The score is the first measure, and
     is given for a few shuffled copies too.
     """
-    turned = np.array([search(rotated(values, blocks, generator)) for _ in range(rotations)])
+    tries = with_progress(range(rotations))
+    turned = np.array([search(rotated(values, blocks, generator)) for _ in tries])
     mixed = [search(shuffled(values, "genes", generator))[0] for _ in range(SHUFFLED_CONTROLS)]
     kinds = ["rotated"] * rotations + ["shuffled"] * len(mixed)
     table = pd.DataFrame({"control": kinds, "score": [*turned[:, 0], *mixed]})

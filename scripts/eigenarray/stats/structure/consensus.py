@@ -6,6 +6,7 @@ import numpy as np
 import scipy
 
 from eigenarray.core.arrays import Floats, Ints, chunks, ratio
+from eigenarray.core.parallel import with_progress
 from eigenarray.stats.nulls.shuffling import rotated
 from eigenarray.stats.structure.agreement import silhouettes
 from eigenarray.stats.structure.medoids import k_medoids
@@ -23,7 +24,7 @@ def consensus(
     """
     count = len(distances)
     together, drawn = np.zeros((2, count, count))
-    for some in chunks(repeats, AT_ONCE):
+    for some in with_progress(list(chunks(repeats, AT_ONCE))):
         # Subsamples x clusters x rows. Single precision counts so few exactly, and quickly.
         members = np.zeros((some.stop - some.start, clusters, count), np.float32)
         for own in members:
@@ -59,7 +60,7 @@ def silhouette_test(
 
     # Distances between samples need no more dimensions than there are samples.
     compact = np.asarray(np.linalg.qr(values, mode="r"))
-    null = [widths(rotated(compact, blocks, generator)) for _ in range(rotations)]
+    null = [widths(rotated(compact, blocks, generator)) for _ in with_progress(range(rotations))]
     found = np.array([widths(compact), *null])
     z = np.nan_to_num(ratio(found - found.mean(axis=0), found.std(axis=0)))
     best_of_each = z.max(axis=1)

@@ -9,6 +9,7 @@ from eigenarray.analysis.job import Job
 from eigenarray.core import arrays
 from eigenarray.core.arrays import Floats, Ints
 from eigenarray.core.errors import InputError
+from eigenarray.core.parallel import with_progress
 from eigenarray.core.results import Findings
 from eigenarray.design.comparison import Comparison, compare
 from eigenarray.design.outcomes import Continuous
@@ -150,7 +151,8 @@ def compute(job: Job, spec: Spec) -> Findings:
     curve = validated(outcome)
     distinct, labels = np.unique(outcome, axis=0, return_inverse=True)
     relabellings = Relabellings(labels.ravel(), strata, most=spec.permutations, seed=job.seed)
-    null = np.array([validated(distinct[shuffled]) for shuffled in relabellings.all()])
+    shuffles = with_progress(relabellings.all())
+    null = np.array([validated(distinct[shuffled]) for shuffled in shuffles])
     null_best = null.max(axis=1)
     p = float(relabellings.p_value(np.sum(null_best >= curve.max() - 1e-12), len(null)))
 

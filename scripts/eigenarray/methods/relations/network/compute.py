@@ -9,6 +9,7 @@ from eigenarray.analysis.job import Job
 from eigenarray.core.arrays import Bools, Floats, Ints, ratio, standardized
 from eigenarray.core.dataset import Dataset
 from eigenarray.core.errors import InputError, suggestion
+from eigenarray.core.parallel import with_progress
 from eigenarray.core.results import Findings
 from eigenarray.design.independent import Independent, independent
 from eigenarray.methods.relations.network.spec import Spec
@@ -66,7 +67,7 @@ def _bootstrap(
     samples = values.shape[1]
     linked = np.zeros(penalties.shape)
     pointing = np.zeros(penalties.shape)
-    for _ in range(repeats):
+    for _ in with_progress(range(repeats)):
         drawn = generator.integers(samples, size=samples)
         graph = learn_network(values[:, drawn], penalties, generator)
         linked += graph | graph.T

@@ -11,6 +11,7 @@ from eigenarray.core import arrays, columns
 from eigenarray.core.arrays import Floats, Ints
 from eigenarray.core.dataset import LOG2_PER_UNIT, Dataset
 from eigenarray.core.errors import InputError
+from eigenarray.core.parallel import with_progress
 from eigenarray.core.results import Findings
 from eigenarray.design.independent import without_replicates
 from eigenarray.methods.relations.periodicity.phases import (
@@ -60,7 +61,7 @@ def _passing_when_shuffled(
     """For each score, the mean number of shuffled genes that reach it."""
     scorer = FourierScore(all_series, known)
     passing = np.zeros(len(scores))
-    for shuffle in range(spec.shuffles):
+    for shuffle in with_progress(range(spec.shuffles)):
         generator = np.random.default_rng([seed, shuffle])
         copies = [arrays.centred(shuffled(s.values, within, generator)) for s in all_series]
         if not spec.known:

@@ -6,6 +6,7 @@ import pandas as pd
 from eigenarray.analysis.job import Job, clusters_of
 from eigenarray.core.arrays import Bools, Floats, Ints, centred, codes
 from eigenarray.core.errors import InputError
+from eigenarray.core.parallel import with_progress
 from eigenarray.core.results import Findings
 from eigenarray.design.independent import independent
 from eigenarray.methods.structure.class_check.spec import Spec
@@ -51,7 +52,7 @@ def _controls(values: Floats, labels: Ints, blocks: Ints, spec: Spec, seed: int)
     """The strengths of random classes, and of k-means clusters in rotations of the data."""
     generator = np.random.default_rng(seed)
     rows = []
-    for control in range(spec.controls):
+    for control in with_progress(range(spec.controls)):
         strengths = _strengths(values, generator.permutation(labels), spec.gene_count)
         rows.append(("random", np.median(strengths), strengths.mean()))
         copy = rotated(values, blocks, generator)
