@@ -3,6 +3,8 @@
 import errno
 import os
 import signal
+import subprocess
+import sys
 from types import SimpleNamespace
 
 import pytest
@@ -56,3 +58,11 @@ def test_a_job_sees_what_the_command_set_after_warming_up(tmp_path, monkeypatch)
     with forked_scripts(str(tmp_path / "said")):
         PythonScript.execute_script(SimpleNamespace(**plain), str(script))
     assert (tmp_path / "said").read_text() == str(tmp_path)
+
+
+def test_preloading_meets_no_error():
+    """The module keeps quiet about one, and jobs would only start more slowly."""
+    steps = ["_import_modules", "_compile_templates", "_save_a_figure"]
+    calls = "".join(f"; libraries.{step}()" for step in steps)
+    program = f"from eigenarray.pipeline import libraries{calls}"
+    subprocess.run([sys.executable, "-c", program], check=True)

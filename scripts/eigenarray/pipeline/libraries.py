@@ -4,12 +4,12 @@ It has about as long as the command takes to read a matrix and start Snakemake.
 """
 
 import gc
+import signal
 import tempfile
 from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 
-from eigenarray.analysis.registry import module_of, place_of
 from eigenarray.core import process
 
 MODULES = [
@@ -31,6 +31,8 @@ TEMPLATES = ["base", "entry", "parts", "study"]
 
 
 def _import_modules() -> None:
+    from eigenarray.analysis.registry import module_of
+
     for module in MODULES:
         import_module(module)
     for method in USUAL_METHODS:
@@ -41,6 +43,7 @@ def _import_modules() -> None:
 
 
 def _compile_templates() -> None:
+    from eigenarray.analysis.registry import place_of
     from eigenarray.report.environment import environment
 
     sections = [f"{place_of(method)}/section" for method in USUAL_METHODS]
@@ -60,6 +63,8 @@ def _save_a_figure() -> None:
         saving.save(figure, Path(folder, "first"))
 
 
+# At Ctrl-C the command speaks, and this process ends without a traceback.
+signal.signal(signal.SIGINT, signal.SIG_DFL)
 process.tune()
 # An error here would end this process, and every job with it. The job that meets it will report it.
 with suppress(Exception):
