@@ -153,19 +153,19 @@ class Body:
         self.missing = file.missing
         self.header = header
         self.short_header = short_header
-        self._rows = map(self._fitted, not_comments(rows))
+        self._rows = not_comments(rows)
         self._sampled = max(CELLS_SAMPLED // max(len(header), 1), 20)
         if (first := next(self._rows, None)) is None:
             raise InputError(f"{self.path} has a header and no rows under it.")
-        self.first = first
+        self.first = self._fitted(first)
 
     @cached_property
     def head(self) -> list[Row]:
         """The first rows, by which the columns are judged."""
-        return [self.first, *islice(self._rows, self._sampled - 1)]
+        return [self.first, *map(self._fitted, islice(self._rows, self._sampled - 1))]
 
     def __iter__(self) -> Iterator[Row]:
-        return chain(self.head, self._rows)
+        return chain(self.head, map(self._fitted, self._rows))
 
     def _fitted(self, row: Row) -> Row:
         width = len(self.header)
