@@ -29,7 +29,7 @@ def _read(file: TextFile, ids: str, counts: str, tpm: str, length: str) -> Matri
             f"{file.path}: {listing(words[ids][faulty])} has an empty or negative cell. Is it cut?"
         )
     layers = {"tpm": numbers[:, [1]], "length": numbers[:, [2]]}
-    genes = pd.DataFrame(index=list(words[ids]))
+    genes = pd.DataFrame(index=words[ids].array)
     return Matrix(numbers[:, [0]], genes, pd.DataFrame(index=[""]), "counts", layers)
 
 
