@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import venv
 from pathlib import Path
 
 from helpers import ROOT
@@ -23,6 +24,15 @@ def export_release(target: Path) -> None:
     subprocess.run(["tar", "-x"], input=archive, cwd=target, check=True)
 
 
+def install_libraries(version: Path) -> Path:
+    """A Python with the libraries that the code in this folder pins."""
+    venv.create(version / ".venv", with_pip=True, symlinks=True)
+    python = version / ".venv/bin/python"
+    pins = version / "envs/requirements.txt"
+    subprocess.run([python, "-m", "pip", "install", "--quiet", "-r", pins], check=True)
+    return python
+
+
 def copy_checkout(target: Path) -> None:
     """Without compiled code, as in a new clone."""
     target.mkdir()
@@ -31,11 +41,11 @@ def copy_checkout(target: Path) -> None:
         shutil.copytree(ROOT / name, target / name, ignore=shutil.ignore_patterns("__pycache__"))
 
 
-def seconds(version: Path, arguments: list[str | Path]) -> float:
+def seconds(python: Path, version: Path, arguments: list[str | Path]) -> float:
     """Of one command, run with the code in this folder."""
     environment = os.environ | {"PYTHONPATH": str(version / "scripts")}
     with tempfile.TemporaryDirectory() as out:
-        command = [sys.executable, "-m", "eigenarray", *arguments, "--out", out, "--cores", "2"]
+        command = [python, "-m", "eigenarray", *arguments, "--out", out, "--cores", "2"]
         start = time.perf_counter()
         subprocess.run(command, env=environment, check=True, stdout=subprocess.DEVNULL)
         return time.perf_counter() - start
@@ -48,6 +58,7 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         export_release(folder / "then")
+        python_then = install_libraries(folder / "then")
         copy_checkout(folder / "now")
         simulate(folder, 20_000, 1000)
         cohort = [folder / "matrix.tsv", "--samples", folder / "samples.csv", "--group", "group"]
@@ -56,8 +67,8 @@ def main() -> int:
             "The default run on 20,000 x 1000": ["run", *cohort],
         }
         for title, arguments in work.items():
-            then = seconds(folder / "then", arguments)
-            now = seconds(folder / "now", arguments)
+            then = seconds(python_then, folder / "then", arguments)
+            now = seconds(Path(sys.executable), folder / "now", arguments)
             ratios.append(now / then)
             print(f"| {title} | {then:.0f} | {now:.0f} | {ratios[-1]:.2f} | {GOAL} |", flush=True)
     return int(max(ratios) > GOAL)
