@@ -8,7 +8,8 @@ s has the scaled inverse chi-square prior of Smyth (2004). The deviations d are 
 on nu[c] degrees of freedom, with E log d = 0, and f are the components' typical factors. A gene
 belongs to one class c of `LIKENESS`: with nu infinite it has one variance, and with nu small each
 component speaks for itself. The classes' proportions, f and the prior of s are fitted to all genes
-by maximum likelihood.
+by maximum likelihood. The classes of the least likeness are left out unless the genes show that
+they exist, since even a trace of one would rule the far tail of every gene's p-value.
 
 A contrast's variance is a weighted sum of the sigma2. Within each class its posterior is matched
 to a scaled inverse chi-square by the first three cumulants of its log. The standardized effect is
@@ -30,9 +31,10 @@ PRIOR_DF_RANGE = (0.5, 1000.0)
 MOST_GENES_FITTED = 3000
 # Fewer genes cannot show how alike the variances are, so each component speaks for itself.
 FEWEST_GENES_FITTED = 20
-# Each class counts this many genes more than it has, so that none is ruled out.
+# Each class counts this many genes more than it has, since EM cannot raise a proportion from 0.
 PSEUDO_COUNT = 0.1
 ROUNDS = 6
+GENES_AT_ONCE = 2048
 # Of a prior that says next to nothing.
 VAGUE_DF = 0.01
 
@@ -123,16 +125,21 @@ def _typical_factors(squares: Floats, df: Floats) -> Floats:
     return factors
 
 
-def _memberships(classes: list[_Class], proportions: Floats) -> Floats:
-    """Classes x genes: the posterior probability of each."""
-    likelihoods = np.array([own.likelihood for own in classes])
-    weighted = np.exp(likelihoods - likelihoods.max(axis=0)) * proportions[:, None]
+def _log_likelihoods(classes: list[_Class]) -> Floats:
+    """Return each gene's log likelihood in each class, as classes x genes."""
+    return np.array([each.likelihood for each in classes])
+
+
+def _memberships(log_likelihoods: Floats, proportions: Floats) -> Floats:
+    """Return the posterior probability of each class, as classes x genes."""
+    weighted = np.exp(log_likelihoods - log_likelihoods.max(axis=0)) * proportions[:, None]
     return weighted / weighted.sum(axis=0)
 
 
-def _proportions(classes: list[_Class], proportions: Floats) -> Floats:
-    """By the EM algorithm."""
-    relative = _memberships(classes, np.ones(len(classes)))
+def _proportions(log_likelihoods: Floats, start: Floats) -> Floats:
+    """Fit the classes' proportions by the EM algorithm."""
+    relative = _memberships(log_likelihoods, np.ones(len(start)))
+    proportions = start
     for _ in range(200):
         counts = proportions * (relative @ (1 / (proportions @ relative))) + PSEUDO_COUNT
         proportions = counts / counts.sum()
@@ -157,8 +164,9 @@ class _Prior:
     def improved(self, genes: _Genes) -> "_Prior":
         """One step of Fisher scoring. The offsets have a standard normal prior."""
         classes = self.classes(genes)
-        proportions = _proportions(classes, self.proportions)
-        memberships = _memberships(classes, proportions)
+        log_likelihoods = _log_likelihoods(classes)
+        proportions = _proportions(log_likelihoods, self.proportions)
+        memberships = _memberships(log_likelihoods, proportions)
         score, information = np.zeros((2, *self.offsets.shape))
         prior = self.df / 2
         df_scores = np.zeros(memberships.shape[1])
@@ -175,6 +183,31 @@ class _Prior:
         df = float(np.clip(self.df * np.exp(df_step), *PRIOR_DF_RANGE))
         factors = self.factors * np.exp(step)
         return _Prior(self.likeness, proportions, factors, self.offsets + apart, df)
+
+    def first(self, n_classes: int) -> "_Prior":
+        """Return the prior that has only the `n_classes` classes of the greatest likeness."""
+        proportions = self.proportions[:n_classes]
+        return replace(
+            self,
+            likeness=self.likeness[:n_classes],
+            proportions=proportions / proportions.sum(),
+            offsets=self.offsets[:n_classes],
+        )
+
+    def classes_needed(self, genes: _Genes) -> int:
+        """Return how many classes the genes bear out, by the Bayesian information criterion."""
+        n_components, n_genes = genes.df.shape
+        parts = (genes.part(part) for part in chunks(n_genes, GENES_AT_ONCE))
+        log_likelihoods = np.hstack([_log_likelihoods(self.classes(part)) for part in parts])
+        # A class has a proportion, and an offset for each component.
+        cost_of_class = (1 + n_components) * np.log(n_genes) / 2
+        criteria = []
+        for n_classes in range(1, len(self.likeness) + 1):
+            kept = log_likelihoods[:n_classes]
+            proportions = _proportions(kept, self.first(n_classes).proportions)
+            fit = special.logsumexp(kept, b=proportions[:, None], axis=0).sum()
+            criteria.append(fit - n_classes * cost_of_class)
+        return int(np.argmax(criteria)) + 1
 
 
 @dataclass(frozen=True)
@@ -261,13 +294,19 @@ def _fitted_prior(
     prior_df = float(np.clip(prior_df if enough else 0, *PRIOR_DF_RANGE))
     genes = _Genes((squares / level[:, None]).T / 2, df.T / 2, prior_df / 2)
     proportions = np.full(len(likeness), 1 / len(likeness))
-    prior = _Prior(
-        likeness, proportions, factors, np.zeros((len(likeness), len(factors))), prior_df
-    )
+    offsets = np.zeros((len(likeness), len(factors)))
+    start = _Prior(likeness, proportions, factors, offsets, prior_df)
     some = genes.part(slice(None, None, 1 + len(squares) // MOST_GENES_FITTED))
+    prior = start
     for _ in range(ROUNDS if enough else 0):
         prior = prior.improved(some)
-    return prior, genes, level
+    n_classes = prior.classes_needed(genes)
+    if n_classes == len(likeness):
+        return prior, genes, level
+    if n_classes == 1:
+        # This is limma's model, so it keeps limma's estimates.
+        return start.first(1), genes, level
+    return prior.first(n_classes).improved(some).improved(some), genes, level
 
 
 def fit_variances(
@@ -300,11 +339,11 @@ def _posterior(prior: _Prior, genes: _Genes, level: Floats, usable: Ints, df: Fl
     """`genes` and their prior variance `level` are of the `usable` rows of `df`."""
     mean, shared, own = np.full((3, len(prior.likeness), *df.shape), np.nan)
     memberships = np.full((len(prior.likeness), len(df)), np.nan)
-    for part in chunks(len(usable), 2048):
+    for part in chunks(len(usable), GENES_AT_ONCE):
         some = genes.part(part)
         rows = usable[part]
         classes = prior.classes(some)
-        memberships[:, rows] = _memberships(classes, prior.proportions)
+        memberships[:, rows] = _memberships(_log_likelihoods(classes), prior.proportions)
         for place, (each, half) in enumerate(zip(classes, prior.likeness / 2, strict=True)):
             logs = np.log(each.scales + some.squares[:, None])
             centre = (logs * each.weights).sum(axis=1)
