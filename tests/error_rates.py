@@ -1,15 +1,16 @@
 """Error rates, power and coverage, measured over seeded runs of a scenario."""
 
+from dataclasses import replace
 from zlib import crc32
 
 import numpy as np
 import pandas as pd
 
 from eigenarray.analysis.job import make_job
-from eigenarray.design.comparison import compare
+from eigenarray.design.factors import with_groups
+from eigenarray.methods.differences.test.compute import compute
 from eigenarray.methods.differences.test.moderated import fit_contrasts
 from eigenarray.stats.models.multiplicity import benjamini_hochberg
-from eigenarray.stats.nulls.familywise import Familywise
 from helpers import run, settled
 from scenarios import SCENARIOS
 
@@ -41,7 +42,8 @@ class Trial:
         self.spec = settled("test", scenario.design, **scenario.settings)
         self.limma = self.spec.model_copy(update={"variance": "pooled", "subject_effect": "random"})
         data = self.data(0)
-        self.experiment = make_job(self.spec, lambda: data, loaded=lambda: data).experiment
+        self.job = make_job(self.spec, lambda: data, loaded=lambda: data)
+        self.experiment = self.job.experiment
         terms = self.experiment.terms
         named = {own.name: own for own in terms.contrasts}
         self.contrast = named[scenario.contrast] if scenario.contrast else terms.overall
@@ -54,24 +56,33 @@ class Trial:
         rng = np.random.default_rng([seed, self.stream])
         return self.scenario.simulate(rng, self.sheet, self.genes, self.changed, self.kind)
 
+    def is_unchanged(self, data):
+        """Which of a study's genes have no effect."""
+        return np.array([int(name[1:]) >= self.changed for name in data.genes.index])
+
     def moderated(self, data, spec):
         """The contrast's table of moderated tests."""
         return fit_contrasts(data, self.experiment, [self.contrast], spec)[0][0]
 
-    def resampled(self, data, draws, seed):
-        """The contrast's maxT and raw p-values."""
-        comparison = compare(data, self.experiment, self.contrast)
-        tests = Familywise(comparison, comparison.values, most=draws, seed=seed)
-        return tests.p_values(tests.count())
+    def tested(self, data, draws, seed):
+        """The contrast's table of genes, from the method `test` itself."""
+        spec = self.spec.model_copy(update={"permutations": draws})
+        job = replace(self.job, data=with_groups(data, spec.design), seed=seed)
+        # Working out the same experiment for every run would take most of the time.
+        vars(job)["experiment"] = self.experiment
+        tables = compute(job, spec).tables
+        if self.scenario.contrast:
+            return tables["contrasts"].query("contrast == @self.contrast.name")
+        return tables["genes"]
 
     def measure(self, seed, draws, limma):
         """What one run shows. `tail` is the share of unchanged genes with p <= 0.01."""
         data = self.data(seed)
-        null = np.array([int(name[1:]) >= self.changed for name in data.genes.index])
-        found = self.resampled(data.take_genes(np.flatnonzero(null)), draws, seed)
-        seen = {"family_wise": (found.maxt <= LEVEL).any(), "raw": (found.raw <= LEVEL).mean()}
+        null = self.is_unchanged(data)
+        found = self.tested(data.take_genes(np.flatnonzero(null)), draws, seed)
+        seen = {"family_wise": (found["p_maxt"] <= LEVEL).any()}
         if "survival" in self.scenario.design:
-            return seen | _discoveries(found.relabelled.pooled, null)
+            return seen | _discoveries(found["p_pooled"].to_numpy(), null)
         table = self.moderated(data, self.spec)
         seen |= _discoveries(table["p_moderated"].to_numpy(), null)
         if "log2_fold_low" in table:

@@ -23,10 +23,22 @@ from simulation import holds_its_level, noise
 @pytest.mark.parametrize("name", SCENARIOS)
 def test_unchanged_genes_have_small_p_values_no_more_often_than_stated(name):
     rates = Trial(name, 1000).runs(4, draws=99, limma=False).mean()
-    # The stated shares are 0.01, 0.05 and 0.95. Correlated genes widen the margins.
+    # The stated shares are 0.01 and 0.95. Correlated genes widen the margins.
     assert 0.002 < rates["tail"] < 0.018
-    assert 0.005 < rates["raw"] < 0.075
     assert 0.925 < rates.get("coverage", 0.95) < 0.975
+
+
+@pytest.mark.parametrize("name", SCENARIOS)
+def test_relabelling_with_rotation_gives_unchanged_genes_the_stated_share_of_small_p_values(name):
+    trial = Trial(name, 1000)
+    shares = []
+    for seed in range(4):
+        data = trial.data(seed)
+        unchanged = data.take_genes(np.flatnonzero(trial.is_unchanged(data)))
+        comparison = compare(unchanged, trial.experiment, trial.contrast)
+        tests = Familywise(comparison, comparison.values, most=99, seed=seed)
+        shares.append(np.mean(tests.p_values(tests.count()).raw <= LEVEL))
+    assert 0.005 < np.mean(shares) < 0.075
 
 
 @pytest.mark.parametrize(
@@ -79,7 +91,7 @@ def test_a_trial_measures_what_the_method_reports():
     data = trial.data(0)
     table = in_order(run("test", data, trial.scenario.design, permutations=99).tables["genes"])
     assert_allclose(table["p_moderated"], trial.moderated(data, trial.spec)["p_moderated"])
-    assert_allclose(table["p_maxt"], trial.resampled(data, 99, seed=1).maxt)
+    assert_allclose(table["p_maxt"], in_order(trial.tested(data, 99, seed=1))["p_maxt"])
 
 
 def test_the_sequential_test_tells_a_true_level_from_a_false_one(rng):

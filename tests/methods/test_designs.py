@@ -283,7 +283,7 @@ def test_tables_are_the_same_for_any_shards_and_threads(rng, tmp_path, name):
     spec = settled("test", design, permutations=1100)
     job = jobs.make_job(spec, lambda: data)
     whole = jobs.analyse(spec, job)
-    assert "rotation" in whole.summary["nulls"]
+    assert any(each["rotations"] for each in whole.summary["contrasts"].values())
     shards = [tmp_path / f"{index}.npz" for index in range(3)]
     for index, path in enumerate(shards):
         np.savez(path, **compute.resample(job, spec, Share(index, 3, threads=2)))

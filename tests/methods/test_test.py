@@ -78,6 +78,8 @@ def test_a_subject_in_both_groups_is_a_block(rng):
     tables = [
         run("test", data, GROUP | {role: "person"}).tables["genes"] for role in ("subject", "block")
     ]
+    # Samples are put in the order of their subjects, so the random rotations are not the same.
+    assert_allclose(*(table.pop("p_maxt") for table in tables), atol=0.02)
     assert_frame_equal(*tables)
 
 
@@ -111,7 +113,7 @@ def test_untestable_genes_are_marked_and_change_no_adjustment(rng):
     assert list(both["status"][-2:]) == ["not testable"] * 2
     assert_frame_equal(with_flat[:-1], without)
     # As in limma, a gene that has only one group still informs the prior of the variances.
-    adjusted = ["p_maxt", "p_bonferroni", "q_permutation"]
+    adjusted = ["p_maxt_relabelled", "p_bonferroni", "q_permutation"]
     assert_frame_equal(both[adjusted][:-2], without[adjusted])
     assert_allclose(both["q_value"][:-2], stats.false_discovery_control(both["p_moderated"][:-2]))
 

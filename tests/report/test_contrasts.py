@@ -72,12 +72,11 @@ def test_a_contrast_that_cannot_be_estimated_says_why_and_counts_nothing(tested,
     assert "c - a could not be estimated" in found.method
 
 
-@pytest.mark.parametrize(("kind", "alone"), [("aaabbb", True), ("aaaaaabbbbbb", False)])
-def test_rotation_alone_is_said_to_assume_normal_errors(tested, kind, alone):
-    found = tested(kind)
-    for text in (found.finding, found.worries, found.method):
-        assert ("assumes normal errors" in text) == alone
-    assert ("relabellings" in found.method) != alone
+@pytest.mark.parametrize(("kind", "rotated"), [("aabb", False), ("aaabbb", True)])
+def test_the_methods_say_what_maxt_rests_on(tested, kind, rotated):
+    method = tested(kind).method
+    assert ("random rotations" in method) == rotated
+    assert ("Holm's rule" in method) != rotated
 
 
 def test_the_classic_assumptions_bring_their_caveats(tested):
@@ -92,7 +91,9 @@ def test_a_least_fold_is_stated_with_what_it_leaves_alone(tested):
     assert "beyond 1.5-fold" in found.finding
     assert "McCarthy and Smyth 2009" in found.method
     assert "not to an F test" in found.method
-    assert "maxT (Westfall and Young 1993), with no least fold change." in found.method
+    assert "no least fold" not in found.method
+    relabelled = tested(THREE, min_fold=1.5, relabel_only=True)
+    assert "maxT (Westfall and Young 1993), with no least fold change." in relabelled.method
 
 
 def test_a_time_course_states_its_subjects_and_gives_an_f_no_direction(tested):

@@ -2,14 +2,12 @@
 
 import numpy as np
 import pytest
-from numpy.testing import assert_allclose, assert_array_equal
+from numpy.testing import assert_allclose
 from scipy import stats
 
 from eigenarray.design.model import Model
 from eigenarray.stats.nulls.chance import Null
-from eigenarray.stats.nulls.maxt import MaxT
 from eigenarray.stats.nulls.rotation import RotationTest
-from helpers import with_gaps
 
 GROUPS = np.repeat([0, 1], [6, 4])
 MODEL = Model(np.eye(2)[GROUPS], GROUPS)
@@ -65,24 +63,3 @@ def test_a_gene_with_gaps_has_the_null_of_its_own_samples(rng):
         for side in about_the_weighted_mean([values[:1, :4], values[:1, 6:9]])
     ]
     assert stats.ks_2samp(found, STATISTICS["welch"](*rotated)).pvalue > 0.001
-
-
-@pytest.mark.parametrize("sizes", [(2, 2), (6, 4), (150, 250)])
-def test_screening_in_single_precision_changes_no_count(rng, sizes):
-    groups = np.repeat([0, 1], sizes)
-    values = with_gaps(rng.normal(size=(600, len(groups))), 0.03, rng)
-    # Near copies contend for each draw's maximum.
-    values[300:] = values[:300] + rng.normal(0, 1e-7, (300, len(groups)))
-    values *= np.geomspace(1e-40, 1e40, 600)[:, None]
-    test = RotationTest(values, Model(np.eye(2)[groups], groups), DIFFERENCE)
-    draws = test.rotations(300, seed=1)
-    exact = np.abs(Null(test.rows, test.statistic, draws).scores())
-    # Each bound lies within single precision of a draw's score, or of its maximum.
-    near = np.r_[exact[0, :300], np.nanmax(exact, axis=1)] * rng.choice([1 - 1e-8, 1 + 1e-8], 600)
-    observed = np.where(np.isnan(test.observed), np.nan, near)
-
-    def unscreened(rows):
-        return test.statistic(rows).__call__
-
-    counts = [MaxT(test.rows, own, draws, observed).count() for own in (test.statistic, unscreened)]
-    assert_array_equal(*counts)

@@ -29,7 +29,7 @@ def test_tail_probabilities_are_those_of_the_posterior_by_importance_sampling(df
     squares, dfs = sums_of_squares(rng, df, scatter=0.8)
     prior, _, level = _fitted_prior(squares, dfs, None, LIKENESS)
     draws = 300_000
-    classes = rng.choice(len(LIKENESS), draws, p=prior.proportions)
+    classes = rng.choice(len(prior.likeness), draws, p=prior.proportions)
     half = LIKENESS[classes, None] / 2
     deviations = np.exp(special.digamma(half)) / rng.gamma(half, size=(draws, 2))
     own = level[0] * prior.df / rng.chisquare(prior.df, (draws, 1))
@@ -54,6 +54,31 @@ def test_like_variances_give_limmas_p_values(rng):
     ours = tail(fit_variances(squares, df, None), genes, weights, size)
     ratios = ours / tail(pooled, genes, weights, size)
     assert_allclose(np.quantile(ratios, [0.05, 0.5, 0.95]), 1, atol=0.15)
+
+
+@pytest.mark.parametrize(("scatter", "classes"), [(0, [1]), (0.5, [2, 3]), (1.5, [4])])
+def test_only_the_classes_that_the_genes_bear_out_are_kept(scatter, classes, rng):
+    squares, df = sums_of_squares(rng, (6, 6), scatter)
+    assert len(fit_variances(squares, df, None).memberships) in classes
+
+
+def test_like_variances_give_limmas_far_tail(rng):
+    squares, df = sums_of_squares(rng, (1,) * 6, scatter=0)
+    genes = np.arange(GENES)
+    weights = np.array([0.5, 0.5, 0, 0, 0, 0])
+    pooled = limma(squares, df, None)
+    size = 20 * np.sqrt(pooled.variance)
+    expected = tail(pooled, genes, weights, size)
+    assert expected.max() < 1e-8
+    assert np.all(tail(fit_variances(squares, df, None), genes, weights, size) < 3 * expected)
+
+
+def test_a_few_genes_that_are_far_noisier_in_one_group_keep_their_class(rng):
+    squares, df = sums_of_squares(rng, (19, 4), scatter=0)
+    squares[:20, 1] *= 30
+    memberships = fit_variances(squares, df, None).memberships
+    assert np.median(memberships[0, :20]) < 0.01
+    assert np.median(memberships[0, 20:]) > 0.95
 
 
 def test_a_groups_factor_is_recovered(rng):

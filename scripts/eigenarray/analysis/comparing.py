@@ -48,8 +48,9 @@ class Fitting(Modelling):
     """Settings of a method that fits the design's full linear model to each gene."""
 
     variance: Literal["auto", "pooled", "by_group"] = "auto"
-    """Of the moderated test. `auto` learns from all genes how alike the groups' variances are.
-    `pooled` is limma's, and fails when they differ. `by_group` takes them to be unlike."""
+    """Of the moderated test. `pooled` is limma's, and fails when the groups differ in spread.
+    `by_group` takes their variances to be unlike. `auto` learns from all genes how alike they are,
+    and never gives a smaller p-value than `pooled`."""
     trend: bool | None = None
     """`true` lets the prior variance follow mean expression (limma-trend). Default: counts get
     precision weights (voom), or the trend if a later step has changed their values."""

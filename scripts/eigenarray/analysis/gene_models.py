@@ -8,10 +8,10 @@ import pandas as pd
 
 from eigenarray.analysis.comparing import Fitting
 from eigenarray.core import arrays
-from eigenarray.core.arrays import Floats
+from eigenarray.core.arrays import Floats, Ints
 from eigenarray.core.dataset import Dataset
 from eigenarray.core.errors import InputError
-from eigenarray.design.comparison import compare, tests_slopes
+from eigenarray.design.comparison import compare, samples_compared, tests_slopes
 from eigenarray.design.contrasts import Contrast
 from eigenarray.design.experiment import Experiment
 from eigenarray.design.model import Model
@@ -21,7 +21,7 @@ from eigenarray.preparation.spec import from_counts
 from eigenarray.stats.models import voom
 from eigenarray.stats.models.correlation import with_correlation
 from eigenarray.stats.models.least_squares import residual_squares
-from eigenarray.stats.models.moderated_tests import T_COLUMNS, moderated_tests
+from eigenarray.stats.models.moderated_tests import T_COLUMNS, moderated_tests, with_larger_p
 from eigenarray.stats.models.variances import (
     LIKENESS,
     PooledVariances,
@@ -34,6 +34,8 @@ from eigenarray.stats.models.variances import (
 LIKE_COPIES = 0.95
 # Few enough that their copy stays in the cache.
 GENES_AT_ONCE = 512
+# Counts that are recovered from their logs carry rounding errors far below this.
+ROUNDED_TO_NO_READS = 1e-6
 COPIES_NOTE = "The replicates proved so alike that they were averaged instead."
 
 
@@ -51,10 +53,12 @@ def observed_for(experiment: Experiment, spec: Fitting) -> Observations:
     return observations(experiment, always_random=spec.subject_effect == "random")
 
 
-def _response(data: Dataset, observed: Observations, spec: Fitting) -> Response:
-    """The weights and the subjects' correlation depend on each other, so each is fitted twice."""
+def _response(data: Dataset, counts: Floats | None, observed: Observations) -> Response:
+    """Return the values with the subjects' correlation or, given `counts`, voom's with weights.
+
+    The weights and the correlation depend on each other, so each is fitted twice.
+    """
     average = observed.units.average
-    counts = counts_of(data) if spec.trend is None else None
     if counts is None or data.library_sizes is None:
         values = average(data.values)
         return Response(values, with_correlation(observed.model, values))
@@ -86,6 +90,14 @@ def _rows(observed: Observations, contrast: Contrast) -> Floats:
     return np.vstack([rows, rows]) if len(contrast.weights) > len(rows) == 1 else rows
 
 
+def _with_no_reads(counts: Floats | None, experiment: Experiment, contrast: Contrast) -> Ints:
+    """Return the genes that have no read in any of the samples that the contrast compares."""
+    if counts is None:
+        return np.zeros(0, np.int64)
+    has_reads = counts[:, samples_compared(experiment, contrast)] > ROUNDED_TO_NO_READS
+    return np.flatnonzero(~has_reads.any(axis=1))
+
+
 @dataclass(frozen=True)
 class GeneModels:
     """Every gene's fit, and its moderated variances."""
@@ -93,22 +105,34 @@ class GeneModels:
     response: Response
     # For each contrast, what can be estimated of it, over the model's columns.
     rows: list[Floats]
+    # For each contrast, the genes that have no read in its samples.
+    unread: list[Ints]
     # Each gene's mean; and the same, if the prior variance follows it.
     level: Floats
     intensity: Floats | None
     variances: Variances | PooledVariances
     # What a report says of the fit.
     about: dict[str, Any]
+    # By default, limma's fit of the same genes, whose p-values are the least that ours may be.
+    limma: "GeneModels | None" = None
 
     def tests(self, threshold: float = 0.0) -> list[pd.DataFrame]:
-        """Each contrast's moderated tests, which are empty if it cannot be estimated."""
+        """Return each contrast's moderated tests, with empty rows for what cannot be tested.
+
+        `threshold` is the least effect that is tested against, on the scale of the values.
+        """
         response = self.response
-        estimable = [own for own in self.rows if len(own)]
+        estimable = [rows for rows in self.rows if len(rows)]
         found = moderated_tests(
             response.values, response.model, response.weights, self.variances, estimable, threshold
         )
         nothing = pd.DataFrame(np.nan, range(len(self.level)), T_COLUMNS)
-        return [found.pop(0) if len(own) else nothing.copy() for own in self.rows]
+        tables = [found.pop(0) if len(rows) else nothing.copy() for rows in self.rows]
+        if self.limma:
+            tables = list(map(with_larger_p, tables, self.limma.tests(threshold)))
+        for table, genes in zip(tables, self.unread, strict=True):
+            table.iloc[genes] = np.nan
+        return tables
 
 
 def testable(data: Dataset, experiment: Experiment) -> Dataset:
@@ -128,6 +152,8 @@ def fit_genes(
 ) -> GeneModels:
     """Generalized least squares, with the variances of `stats.models.variances`."""
     data = experiment.own_samples(data)
+    counts = counts_of(data)
+    counts_for_voom = None
     notes = []
     if tests_slopes(experiment):
         slopes = compare(data, experiment)
@@ -135,11 +161,12 @@ def fit_genes(
         rows = [slopes.contrast]
         level = arrays.mean(data.values)
     else:
+        counts_for_voom = counts if spec.trend is None else None
         observed = observed_for(experiment, spec)
-        response = _response(data, observed, spec)
+        response = _response(data, counts_for_voom, observed)
         if averaged := _averaged_if_copies(response.model, experiment, contrasts, spec):
             observed = averaged
-            response = _response(data, observed, spec)
+            response = _response(data, counts_for_voom, observed)
             notes.append(COPIES_NOTE)
         rows = [_rows(observed, contrast) for contrast in contrasts]
         level = arrays.mean(response.values)
@@ -149,13 +176,6 @@ def fit_genes(
         trend = from_counts(data.history) and response.weights is None
     intensity = level if trend else None
     squares, df = residual_squares(response.values, response.model, response.weights)
-    variances: Variances | PooledVariances
-    if spec.variance == "pooled":
-        variances = pooled_variances(squares, df, intensity)
-    else:
-        likeness = LIKENESS[-1:] if spec.variance == "by_group" else LIKENESS
-        variances = fit_variances(squares, df, intensity, likeness)
-
     model = response.model
     about = {
         "notes": notes,
@@ -165,4 +185,16 @@ def fit_genes(
         "subject_correlation": None if model.subjects is None else model.correlation,
         "residual_df": df.sum(axis=1).max(),
     }
-    return GeneModels(response, rows, level, intensity, variances, about)
+    unread = [_with_no_reads(counts, experiment, contrast) for contrast in contrasts]
+    pooled = pooled_variances(squares, df, intensity)
+    limma = GeneModels(response, rows, unread, level, intensity, pooled, about)
+    if spec.variance == "pooled":
+        return limma
+    if counts_for_voom is not None and data.library_sizes is not None:
+        values = voom.depth_neutral_log_cpm(counts_for_voom, data.library_sizes)
+        response = replace(response, values=observed.units.average(values))
+    if spec.variance == "by_group":
+        variances = fit_variances(squares, df, intensity, LIKENESS[-1:])
+        return replace(limma, response=response, variances=variances)
+    variances = fit_variances(squares, df, intensity)
+    return replace(limma, response=response, variances=variances, limma=limma)

@@ -258,6 +258,12 @@ def _add_study(parser: ArgumentParser) -> None:
     )
     add("--min-fold", type=float, metavar="FOLD", help="test against this fold change, not none")
     add(
+        "--variance",
+        type=str.lower,
+        choices=["auto", "pooled", "by_group"],
+        help="pooled gives limma's numbers (default: auto, which allows for unequal spread too)",
+    )
+    add(
         "--gene-sets",
         type=Path,
         action="append",

@@ -5,6 +5,7 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
+from eigenarray.analysis.registry import spec_of
 from eigenarray.core.dataset import Dataset
 from eigenarray.core.errors import InputError
 from eigenarray.core.settings import Design
@@ -40,6 +41,20 @@ def given_design(options: Namespace) -> dict[str, Any]:
     return design
 
 
+def _set_for_tests(analyses: dict[str, dict[str, Any]], setting: str, value: Any) -> None:
+    """Write an option's value into every analysis whose method has that setting."""
+    takers = [
+        settings
+        for name, settings in analyses.items()
+        if setting in spec_of(settings.get("method", name)).model_fields
+    ]
+    if not takers:
+        option = setting.replace("_", "-")
+        raise InputError(f"--{option} is a setting of the analysis 'test', which will not run.")
+    for settings in takers:
+        settings[setting] = value
+
+
 def propose(
     options: Namespace, source: Path, dataset: dict[str, Any], data: Dataset
 ) -> tuple[dict[str, Any], dict[str, str]]:
@@ -52,10 +67,9 @@ def propose(
         analyses = analyses.only([*options.only, *of_files])
     if options.permutations:
         set_permutations(analyses.chosen, options.permutations)
-    if options.min_fold:
-        if "test" not in analyses.chosen:
-            raise InputError("--min-fold is a setting of the analysis 'test', which will not run.")
-        analyses.chosen["test"]["min_fold"] = options.min_fold
+    for name in ("min_fold", "variance"):
+        if value := getattr(options, name):
+            _set_for_tests(analyses.chosen, name, value)
     if "matrix" in dataset and not options.scale:
         dataset = dataset | {"scale": data.scale, "scale_inferred": True}
     title = options.name or _title(source)

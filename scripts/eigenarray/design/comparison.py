@@ -12,7 +12,7 @@ from eigenarray.core.errors import InputError
 from eigenarray.design.contrasts import Contrast
 from eigenarray.design.experiment import FEWEST_TO_TEST, Experiment
 from eigenarray.design.linear import LinearModel, tested_and_rest
-from eigenarray.design.model import Model
+from eigenarray.design.model import ALIASED, Model
 from eigenarray.design.observations import observations, with_random_subjects, within_strata
 from eigenarray.design.outcomes import Continuous, Groups, Outcome, Survival, Zero
 
@@ -131,6 +131,14 @@ def _subjects_slopes(values: Floats, experiment: Experiment) -> Comparison:
     return Comparison(
         slopes, outcome, model, errors, ones[:1], replicates, strata_are_subjects=False
     )
+
+
+def samples_compared(experiment: Experiment, contrast: Contrast) -> Bools:
+    """Return which samples have a weight in the contrast, with blocks and covariates set aside."""
+    covariates = [place for places in experiment.terms.covariates.values() for place in places]
+    matrix = np.delete(experiment.matrix.to_numpy(), covariates, axis=1)
+    weights = np.abs(np.delete(contrast.weights, covariates, axis=1) @ np.linalg.pinv(matrix))
+    return np.asarray((weights > ALIASED * weights.max(initial=0)).any(axis=0))
 
 
 def _on_own_groups(experiment: Experiment, contrast: Contrast) -> Experiment | None:

@@ -143,3 +143,8 @@ def moderated_tests(
             test = tester.t if len(contrast) == 1 else tester.f
             table[batch.genes] = np.transpose(test(batch, batch.estimators(contrast)))
     return [pd.DataFrame(table, columns=own) for table, own in zip(found, headings, strict=True)]
+
+
+def with_larger_p(first: pd.DataFrame, second: pd.DataFrame) -> pd.DataFrame:
+    """Return, for each gene, its row of whichever table of moderated tests has the larger p."""
+    return first.mask(second["p_moderated"] > first["p_moderated"], second, axis=0)

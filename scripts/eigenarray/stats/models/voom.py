@@ -15,6 +15,17 @@ def log_cpm(counts: Floats, library_sizes: Floats) -> Floats:
     return np.log2((counts + 0.5) / (library_sizes + 1) * 1e6)
 
 
+def depth_neutral_log_cpm(counts: Floats, library_sizes: Floats) -> Floats:
+    """Return log counts per million in which no reads have the same value at every depth.
+
+    `log_cpm` adds half a read to every library, so a gene with almost no reads seems to differ by
+    the ratio of the depths. Here the half is in proportion to the library. At equal depths the
+    two agree. `counts` is genes x samples.
+    """
+    sizes = library_sizes + 1
+    return np.log2((counts / sizes + 0.5 / np.exp(np.log(sizes).mean())) * 1e6)
+
+
 def voom_weights(values: Floats, library_sizes: Floats, model: Model) -> Floats | None:
     """Genes x observations: 1 / the variance that is usual at each fitted count.
 

@@ -12,7 +12,7 @@ from eigenarray.core.parallel import EVERYTHING, Share
 from eigenarray.stats.compiling import njit
 from eigenarray.stats.nulls.relabelling import TILE, Relabellings
 from eigenarray.stats.nulls.rotated_scores import Rotations
-from eigenarray.stats.nulls.statistic import GENE_TILE, Screening, Statistic, score
+from eigenarray.stats.nulls.statistic import GENE_TILE, Statistic, score
 
 # Statistics this close count as tied: equal values can differ by rounding.
 TIE = 1e-9
@@ -86,7 +86,6 @@ class MaxT:
         tiles: list[Any] = [
             self._statistic(self._values[self._order[part]]) for part in chunks(genes, GENE_TILE)
         ]
-        screens = not self._pool_genes and all(isinstance(own, Screening) for own in tiles)
 
         def work(indexes: Iterable[int]) -> Ints:
             counts = np.zeros(3 * genes + BINS, np.int64)
@@ -99,7 +98,7 @@ class MaxT:
                     draws = draws[: self._tried - index * TILE]
                 running = np.full(len(draws), -1.0)
                 for scorer, (bound, tallies) in zip(tiles, parts, strict=True):
-                    scores = scorer.screened(draws, bound, running) if screens else scorer(draws)
+                    scores = scorer(draws)
                     if scores.flags.f_contiguous:
                         by_gene(scores.T, bound, running, *tallies)
                     else:

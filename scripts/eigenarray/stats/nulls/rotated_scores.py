@@ -11,13 +11,11 @@ from itertools import pairwise
 import numpy as np
 
 from eigenarray.core.arrays import Floats, Ints, ratio
-from eigenarray.stats.nulls.layout import aligned, padded, unit_scales
+from eigenarray.stats.nulls.layout import padded
 from eigenarray.stats.nulls.relabelling import TILE
 
 # Keeps these draws apart from the relabellings' of the same seed.
 STREAM = 7
-# In single precision, each term of a product of unit vectors adds at most this to its error.
-ROUNDING = 2.0**-24
 
 
 @dataclass(frozen=True)
@@ -36,11 +34,6 @@ class Directions:
     def across(self) -> Floats:
         """Dimensions x draws. The last draw is repeated to fill the lanes."""
         return np.pad(self.normals.T, [(0, 0), (0, padded(len(self)) - len(self))], "edge").copy()
-
-    @cached_property
-    def singles(self) -> np.ndarray:
-        """Dimensions x draws, in single precision."""
-        return self.across.astype(np.float32)
 
     @cached_property
     def inverse_lengths(self) -> Floats:
@@ -84,58 +77,20 @@ class RotatedGenes:
         # Genes with gaps have fewer dimensions, and use the first of each draw.
         last = edges[:-1] + np.nan_to_num(dimensions, nan=1).astype(np.int64) - 1
         self._genes = reach.copy(), variances.copy(), np.ascontiguousarray(last)
-        self._rows = np.ascontiguousarray(rows)
         self._directions = directions
         self._parts = [slice(start, end) for start, end in pairwise(edges)]
         self._add_sds = add_sds
         self._fudge = fudge
 
-    def _products(self, directions: np.ndarray, across: np.ndarray) -> np.ndarray:
-        """Components x genes x draws."""
-        products = np.empty((len(self._parts), len(directions), across.shape[1]), across.dtype)
-        for part, own in zip(self._parts, products, strict=True):
-            np.matmul(directions[:, part], across[part], out=own)
-        return products
-
     def __call__(self, draws: Directions) -> Floats:
         """Draws x genes."""
         from eigenarray.stats.nulls.kernels import rotations
 
-        products = self._products(self._directions, draws.across)
+        products = np.empty((len(self._parts), len(self._directions), draws.across.shape[1]))
+        for part, product in zip(self._parts, products, strict=True):
+            np.matmul(self._directions[:, part], draws.across[part], out=product)
         found = np.empty(products.shape[1:])
         rotations.exact(
             products, draws.inverse_lengths, self._genes, self._add_sds, self._fudge, found
         )
         return np.ascontiguousarray(found[:, : len(draws)].T)
-
-
-class ScreenedGenes(RotatedGenes):
-    """For a t with no fudge: `Screening`, since single precision halves the products' time."""
-
-    def __init__(self, rows: Floats, edges: Ints) -> None:
-        super().__init__(rows, edges, add_sds=False, fudge=0.0)
-        reach, variances, _ = self._genes
-        scales = unit_scales(variances.sum(axis=1, keepdims=True))
-        reach *= scales
-        variances *= scales * scales
-        # Besides the sum's own rounding, there is that of both vectors; and some to spare.
-        of_cosines = 1.01 * ROUNDING * (np.diff(edges) + 3)
-        self._errors = np.column_stack([reach @ of_cosines, variances @ (2.01 * of_cosines)])
-
-    @cached_property
-    def _singles(self) -> np.ndarray:
-        return self._directions.astype(np.float32)
-
-    def screened(self, draws: Directions, bounds: Floats, running: Floats) -> Floats:
-        """See `Screening`."""
-        from eigenarray.stats.nulls.kernels import rotations
-
-        products = self._products(self._singles, draws.singles)
-        found = aligned(*products.shape[1:])
-        maxima = np.zeros(found.shape[1])
-        maxima[: len(draws)] = running
-        of_draws = draws.normals, draws.inverse_lengths, draws.edges
-        rotations.screened(
-            products, of_draws, self._rows, self._genes, self._errors, bounds, maxima, found
-        )
-        return np.ascontiguousarray(found[:, : len(draws)]).T

@@ -19,7 +19,7 @@ import numpy as np
 from eigenarray.core.arrays import Floats, ratio
 from eigenarray.design.model import Model
 from eigenarray.stats.models.least_squares import Batch, batches, residual_overlaps, without_gaps
-from eigenarray.stats.nulls.rotated_scores import RotatedGenes, Rotations, ScreenedGenes
+from eigenarray.stats.nulls.rotated_scores import RotatedGenes, Rotations
 from eigenarray.stats.nulls.statistic import Scorer
 
 # The denominator: Welch's standard error, the pooled one, or the sum of the groups' SDs.
@@ -191,6 +191,4 @@ class RotationTest:
 
     def statistic(self, rows: Floats) -> Scorer:
         """For some of `rows`, the function from directions to directions x genes."""
-        if self._spread == "sum" or self._fudge:
-            return RotatedGenes(rows, self._edges, self._spread == "sum", self._fudge)
-        return ScreenedGenes(rows, self._edges)
+        return RotatedGenes(rows, self._edges, self._spread == "sum", self._fudge)

@@ -1,7 +1,7 @@
 """What every gene statistic offers to the permutation tests."""
 
 from collections.abc import Callable
-from typing import Any, Protocol, runtime_checkable
+from typing import Any
 
 import numpy as np
 
@@ -19,17 +19,6 @@ WELCH, POOLED, SIGNAL_TO_NOISE, WILCOXON, ONE_SAMPLE = range(5)
 Scorer = Callable[[Any], Floats]
 # Does once, for a tile of genes x samples, the work that does not depend on the labels.
 Statistic = Callable[[Floats], Scorer]
-
-
-@runtime_checkable
-class Screening(Protocol):
-    """A scorer that is quicker if it is told what its scores will be compared with."""
-
-    def screened(self, draws: Any, bounds: Floats, running: Floats) -> Floats:
-        """Scores whose size is on the right side of each gene's bound.
-
-        They are exact where they beat both the draw's `running` maximum and the genes before.
-        """
 
 
 def by_sample(values: Floats) -> tuple[Floats, Floats]:

@@ -1,13 +1,15 @@
 """Tests every gene, for every question of the design."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from eigenarray.analysis.gene_models import testable
 from eigenarray.analysis.job import Job, Tallies
+from eigenarray.core.arrays import Floats, Ints
 from eigenarray.core.dataset import LOG2_PER_UNIT, Dataset
 from eigenarray.core.errors import InputError
 from eigenarray.core.parallel import Share
@@ -21,8 +23,10 @@ from eigenarray.methods.differences.test import asking, tables
 from eigenarray.methods.differences.test.found import centred_values, clearest, overlap
 from eigenarray.methods.differences.test.hazards import fit_hazards
 from eigenarray.methods.differences.test.moderated import fit_contrasts
+from eigenarray.methods.differences.test.resampling import Resampling
 from eigenarray.methods.differences.test.spec import Spec
 from eigenarray.stats.nulls.familywise import Familywise
+from eigenarray.stats.nulls.moderated_maxt import ModeratedMaxT, Residuals, residuals_to_rotate
 
 
 def requirement(spec: Spec) -> Requirement:
@@ -37,19 +41,61 @@ def _testable(job: Job, spec: Spec) -> Dataset:
     return data
 
 
-def _resampling(data: Dataset, job: Job, spec: Spec) -> Iterator[tuple[Comparison, Familywise]]:
-    """One contrast at a time, since each holds a copy of the values."""
-    for contrast in asking.contrasts_of(job.experiment):
+@dataclass(frozen=True)
+class _Fit:
+    """The model's answers, before any resampling."""
+
+    # One table of genes for each contrast.
+    tables: list[pd.DataFrame]
+    # Each gene's mean.
+    average: Floats
+    # What the report says of the fit.
+    about: dict[str, Any]
+    # What maxT rotates, if anything.
+    residuals: Residuals | None
+    # For each contrast, the genes that have no read in its samples.
+    unread: list[Ints]
+
+
+def _fit(data: Dataset, job: Job, spec: Spec) -> _Fit:
+    experiment = job.experiment
+    if isinstance(experiment.outcome, Survival):
+        hazards, average, about = fit_hazards(data, experiment)
+        return _Fit([hazards], average, about, residuals=None, unread=[np.zeros(0, np.int64)])
+    fits, models = fit_contrasts(data, experiment, asking.contrasts_of(experiment), spec)
+    response = models.response
+    residuals = None
+    if not spec.relabel_only:
+        residuals = residuals_to_rotate(response.values, response.model, job.seed)
+    return _Fit(fits, models.level, models.about, residuals, models.unread)
+
+
+def _relabelling(comparison: Comparison, job: Job, spec: Spec) -> Familywise:
+    return Familywise(
+        comparison,
+        comparison.values,
+        "welch_t" if len(comparison.levels) > 2 else spec.statistic,
+        most=spec.permutations,
+        seed=job.seed,
+        relabel_only=True,
+    )
+
+
+def _resampling(data: Dataset, job: Job, spec: Spec, fit: _Fit) -> Iterator[Resampling]:
+    """Yield one contrast's tests at a time, since each holds a copy of the values."""
+    contrasts = asking.contrasts_of(job.experiment)
+    for contrast, table, unread in zip(contrasts, fit.tables, fit.unread, strict=True):
         comparison = compare(data, job.experiment, contrast)
-        tests = Familywise(
-            comparison,
-            comparison.values,
-            "welch_t" if len(comparison.levels) > 2 else spec.statistic,
-            most=spec.permutations,
-            seed=job.seed,
-            relabel_only=spec.relabel_only,
-        )
-        yield comparison, tests
+        # Their values differ by rounding alone, which a t statistic would take for a difference.
+        comparison.values[unread] = np.nan
+        moderated = None
+        if "p_moderated" in table and not spec.relabel_only:
+            # One direction stands for a t, and would overstate how alike two genes' F tests are.
+            residuals = None if "moderated_f" in table else fit.residuals
+            p_values = table["p_moderated"].to_numpy()
+            moderated = ModeratedMaxT(p_values, residuals, spec.permutations, job.seed)
+        relabelling = _relabelling(comparison, job, spec)
+        yield Resampling(comparison, relabelling, moderated, spec.relabel_only)
 
 
 def questions(job: Job, spec: Spec) -> Iterator[str]:
@@ -60,14 +106,17 @@ def questions(job: Job, spec: Spec) -> Iterator[str]:
 def check(job: Job, spec: Spec) -> None:
     """The design decides, so one gene will do."""
     one_gene = replace(job, data=job.data.take_genes(np.arange(1)))
-    list(_resampling(_testable(one_gene, spec), one_gene, spec))
+    data = _testable(one_gene, spec)
+    for contrast in asking.contrasts_of(one_gene.experiment):
+        _relabelling(compare(data, one_gene.experiment, contrast), one_gene, spec)
 
 
 def resample(job: Job, spec: Spec, share: Share) -> Tallies:
     """This share's counts, under each contrast's place and each test's name."""
+    data = _testable(job, spec)
     return {
         f"{place}/{name}": tally
-        for place, (_, tests) in enumerate(_resampling(_testable(job, spec), job, spec))
+        for place, tests in enumerate(_resampling(data, job, spec, _fit(data, job, spec)))
         for name, tally in tests.count(share).items()
     }
 
@@ -97,24 +146,22 @@ def compute(job: Job, spec: Spec) -> Findings:
     data = _testable(job, spec)
     contrasts = asking.contrasts_of(experiment)
     ids = data.genes.index
-    if isinstance(experiment.outcome, Survival):
-        hazards, average, fit = fit_hazards(data, experiment)
-        fits = [hazards]
-    else:
-        fits, average, fit = fit_contrasts(data, experiment, contrasts, spec)
+    fit = _fit(data, job, spec)
 
     found = {}
     about = {}
-    for place, (comparison, tests) in enumerate(_resampling(data, job, spec)):
+    for place, tests in enumerate(_resampling(data, job, spec, fit)):
         contrast = contrasts[place]
         if from_shards is None:
             tallies = tests.count(Share(threads=job.threads))
         else:
             tallies = _own(from_shards, place)
-        table = tables.with_groups_described(fits[place], contrast, comparison, tests, data.scale)
-        table = tables.with_p_values(table, tests, tallies)
-        found[contrast.name] = tables.arranged(table.assign(average=average), ids)
-        about[contrast.name] = comparison.description() | tests.description()
+        table = tables.with_groups_described(
+            fit.tables[place], contrast, tests.comparison, data.scale
+        )
+        table = tests.with_p_values(table, tallies)
+        found[contrast.name] = tables.arranged(table.assign(average=fit.average), ids)
+        about[contrast.name] = tests.description()
         about[contrast.name] |= asking.described(experiment, contrast, spec) | {
             "untestable": (table["status"] == "not testable").sum(),
             "significant": tables.counts(table, spec.alpha),
@@ -140,10 +187,10 @@ def compute(job: Job, spec: Spec) -> Findings:
         written["top_matrix"] = centred_values(data, top_genes, samples)
         written["top_samples"] = pd.DataFrame({"column": np.arange(len(samples)) + 1}, samples)
         written["overlap"] = overlap(passing)
-    summary = about[contrasts[0].name] | fit
+    summary = about[contrasts[0].name] | fit.about
     summary |= {
         "contrasts": {own.name: about[own.name] for own in asked},
-        "notes": [*asking.notes(experiment, spec), *fit.get("notes", [])],
+        "notes": [*asking.notes(experiment, spec), *fit.about.get("notes", [])],
         "top_genes": top_genes,
         "tested_samples": len(data.samples),
         "left_out": len(job.data.samples) - len(data.samples),

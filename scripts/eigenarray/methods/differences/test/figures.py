@@ -264,14 +264,10 @@ def forest(result: Result) -> Figure:
     return forest_figure(genes, style.gene_labels(result, genes), passing, label)
 
 
-def _by_statistic(result: Result) -> pd.DataFrame:
-    genes = result.table("genes").dropna(subset="statistic")
-    return genes.sort_values("statistic", key=np.abs, ascending=False, kind="stable")
-
-
 def top(result: Result) -> Figure:
-    """The raw and adjusted permutation p-values of the genes with the largest statistics."""
-    genes = _by_statistic(result).head(TOP)
+    """Draw the raw and adjusted p-values of the genes that have the least maxT p-values."""
+    genes = result.table("genes").dropna(subset="p_maxt")
+    genes = genes.iloc[np.lexsort([-genes["statistic"].abs(), genes["p_maxt"]])].head(TOP)
     if genes.empty:
         return style.message(NOTHING_TESTED)
     figure, (axes,) = style.panels(height=4.2)
@@ -285,7 +281,7 @@ def top(result: Result) -> Figure:
         if genes[column].notna().any():
             axes.plot(genes[column].to_numpy(), marker, label=label)
     axes.axhline(result.settings["alpha"], color=style.GREY, linewidth=0.7, linestyle="--")
-    axes.set(yscale="log", ylabel="p-value", xlabel="Genes, the largest statistic first")
+    axes.set(yscale="log", ylabel="p-value", xlabel="Genes, the clearest first")
     style.plain_log_ticks(axes.yaxis)
     style.name_ticks(axes.xaxis, style.gene_labels(result, genes, 26), most=TOP + 1, rotation=90)
     figure.legend(loc="outside upper center", ncols=4)
@@ -294,11 +290,10 @@ def top(result: Result) -> Figure:
 
 def statistics(result: Result) -> Figure:
     """A histogram and a normal Q-Q plot of the statistic over all genes."""
-    genes = _by_statistic(result).sort_values("statistic")
+    genes = result.table("genes").dropna(subset="statistic").sort_values("statistic")
     if genes.empty:
         return style.message(NOTHING_TESTED)
-    relabelled = result.summary["permutation"]
-    kind = relabelled["statistic"] if relabelled else "model_t"
+    kind = result.summary["permutation"]["statistic"]
     alpha = result.settings["alpha"]
     figure, (left, right) = style.panels(1, 2, height=2.8)
     values = genes["statistic"].to_numpy()

@@ -1,12 +1,9 @@
 """Effects and moderated tests of every contrast, from one fit of the model to each gene."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 
-from eigenarray.analysis.gene_models import fit_genes
-from eigenarray.core.arrays import Floats
+from eigenarray.analysis.gene_models import GeneModels, fit_genes
 from eigenarray.core.dataset import LOG2_PER_UNIT, Dataset
 from eigenarray.design.contrasts import Contrast
 from eigenarray.design.experiment import Experiment
@@ -29,9 +26,9 @@ def _with_interval(table: pd.DataFrame, scale: str) -> pd.DataFrame:
 
 def fit_contrasts(
     data: Dataset, experiment: Experiment, contrasts: list[Contrast], spec: Spec
-) -> tuple[list[pd.DataFrame], Floats, dict[str, Any]]:
-    """A table for each contrast, each gene's mean, and what the report says of the fit."""
-    genes = fit_genes(data, experiment, contrasts, spec)
+) -> tuple[list[pd.DataFrame], GeneModels]:
+    """Return a table of moderated tests for each contrast, and the fit that they come from."""
+    models = fit_genes(data, experiment, contrasts, spec)
     threshold = np.log2(spec.min_fold) / LOG2_PER_UNIT.get(data.scale, 1.0)
-    tables = [_with_interval(table, data.scale) for table in genes.tests(threshold)]
-    return tables, genes.level, genes.about
+    tables = [_with_interval(table, data.scale) for table in models.tests(threshold)]
+    return tables, models

@@ -10,9 +10,9 @@ from eigenarray.core.settings import Level
 
 
 class Spec(Fitting, Sharded):
-    """Tests every gene: permutation p-values with the maxT adjustment, and a moderated test
-    with its false discovery rate or, against survival, a hazard ratio. It also sees the genes that
-    a spread filter set aside."""
+    """Tests every gene with a moderated test or, against survival, Cox's score, and adjusts for
+    the false discovery rate and the family-wise error. It also sees the genes that a spread filter
+    set aside."""
 
     heading = "Differential expression"
     place = "answer"
@@ -21,9 +21,10 @@ class Spec(Fitting, Sharded):
 
     method: Literal["test"]
     statistic: Literal["welch_t", "pooled_t", "signal_to_noise", "wilcoxon"] = "welch_t"
-    """What is permuted for two groups. Blocks or covariates make it the linear model's t."""
+    """What is relabelled for two groups; blocks or covariates make it the linear model's t. It
+    decides `p_maxt` only with `relabel_only`."""
     permutations: Annotated[int, Field(ge=1, le=10**9)] = 10_000
-    """Relabellings to draw. If there are no more than this, all are used."""
+    """Relabellings, and rotations, to draw. If there are fewer relabellings, all are used."""
     min_fold: Annotated[float, Field(ge=1)] = 1
     """The moderated t tests against this fold change, and not against none (limma's treat)."""
     alpha: Level = 0.05

@@ -7,11 +7,9 @@ import pandas as pd
 from scipy.special import bdtr
 
 from eigenarray.core import arrays
-from eigenarray.core.arrays import Ints
 from eigenarray.design.comparison import Comparison
 from eigenarray.design.contrasts import Contrast
-from eigenarray.stats.models.multiplicity import benjamini_hochberg, bonferroni
-from eigenarray.stats.nulls.familywise import Familywise, rotation_tests
+from eigenarray.stats.nulls.familywise import rotation_tests
 
 LEADING = ["log2_fold", "welch_t", "p_permutation", "p_maxt", "moderated_t", "q_value"]
 ONE_WAY_SHARE = 0.8
@@ -19,13 +17,13 @@ ONE_WAY_LEVEL = 0.05
 
 
 def with_groups_described(
-    table: pd.DataFrame, contrast: Contrast, comparison: Comparison, tests: Familywise, scale: str
+    table: pd.DataFrame, contrast: Contrast, comparison: Comparison, scale: str
 ) -> pd.DataFrame:
     """Welch's t for a contrast of groups; and for a pair, their means."""
     table = table.copy()
     single = len(contrast.weights) == len(comparison.contrast) == 1
     if single and comparison.errors.components.max() > 0:
-        for test in tests.rotated or rotation_tests(comparison, comparison.values):
+        for test in rotation_tests(comparison, comparison.values):
             table["welch_t"] = test.observed
     if len(contrast.groups) == len(comparison.levels) == 2 and "difference" in table:
         means = [arrays.mean(comparison.values[:, comparison.groups == side]) for side in (0, 1)]
@@ -34,33 +32,6 @@ def with_groups_described(
             fold = arrays.ratio(means[1], means[0])
             table["log2_fold"] = np.log2(np.where(fold > 0, fold, np.nan))
     return table
-
-
-def with_p_values(table: pd.DataFrame, tests: Familywise, tallies: dict[str, Ints]) -> pd.DataFrame:
-    """The resampling p-values, and the adjustments within this contrast."""
-    found = tests.p_values(tallies)
-    raw = found.relabelled.raw
-    table = table.assign(
-        statistic=tests.observed,
-        p_permutation=raw,
-        p_maxt=found.maxt,
-        p_maxt_relabelled=found.relabelled.maxt,
-    )
-    if "p_moderated" not in table:
-        table["p_pooled"] = found.relabelled.pooled
-    for_fdr = table.get("p_moderated", table.get("p_pooled")).to_numpy()
-    no_maxt = np.isnan(found.maxt)
-    no_fdr = np.isnan(for_fdr)
-    return table.assign(
-        q_value=benjamini_hochberg(for_fdr),
-        p_bonferroni=bonferroni(raw),
-        q_permutation=benjamini_hochberg(raw),
-        status=np.select(
-            [no_maxt & no_fdr, no_maxt, no_fdr],
-            ["not testable", "moderated test only", "permutation test only"],
-            "tested",
-        ),
-    )
 
 
 def arranged(table: pd.DataFrame, ids: pd.Index) -> pd.DataFrame:

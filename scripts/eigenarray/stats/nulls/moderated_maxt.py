@@ -1,0 +1,131 @@
+"""Family-wise p-values for the moderated test, by step-down maxT (Westfall and Young 1993).
+
+Holm's rule treats every gene as a separate chance of a false call. Correlated genes are fewer
+chances than that, and random rotations of the residuals (Langsrud 2005) show how many. A gene's
+residuals point in some direction, and the cosine between that and a random direction stands for
+its t statistic when there is no effect. Each moderated p-value is turned into the cosine that
+has the same tail probability, so a gene's own p-value stays as it is, and only the dependence
+between genes comes from the rotations.
+"""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from scipy import special
+
+from eigenarray.core.arrays import Floats, Ints
+from eigenarray.core.parallel import EVERYTHING, Share
+from eigenarray.design.model import Model
+from eigenarray.stats.models.least_squares import batches, without_gaps
+from eigenarray.stats.models.multiplicity import holm
+from eigenarray.stats.nulls.maxt import MaxT
+from eigenarray.stats.nulls.rotated_scores import Rotations
+from eigenarray.stats.nulls.statistic import Scorer
+
+# In fewer dimensions, unrelated genes too often point the same way to show any correlation.
+FEWEST_RESIDUAL_DF = 4
+
+
+def _unit_rows(rows: Floats) -> np.ndarray:
+    """Single precision halves the time of the products, and is ample for counting draws."""
+    return (rows / np.linalg.norm(rows, axis=1, keepdims=True)).astype(np.float32)
+
+
+@dataclass(frozen=True)
+class ResidualSpace:
+    """The directions in which a model's residuals can point."""
+
+    # Observations x coefficients: orthonormal columns that span the rest, the fitted values.
+    fitted: Floats
+
+    @classmethod
+    def of(cls, model: Model) -> Self:
+        """Return the space of a gene that has no gaps and no weights."""
+        fitted = without_gaps(model).basis[0].T
+        if model.blocks is None:
+            return cls(fitted)
+        indicators = np.eye(model.blocks.max() + 1)[model.blocks]
+        return cls(np.hstack([fitted, indicators / np.sqrt(indicators.sum(axis=0))]))
+
+    @property
+    def df(self) -> int:
+        """Return the number of dimensions, which is the residual degrees of freedom."""
+        return self.fitted.shape[0] - self.fitted.shape[1]
+
+    def directions(self, rows: Floats) -> np.ndarray:
+        """Return each row of anything x observations as a unit vector within the space."""
+        return _unit_rows(rows - rows @ self.fitted @ self.fitted.T)
+
+
+@dataclass(frozen=True)
+class Residuals:
+    """Each gene's residuals as a unit vector. `directions` is genes x observations."""
+
+    space: ResidualSpace
+    directions: np.ndarray
+
+
+def residuals_to_rotate(values: Floats, model: Model, seed: int) -> Residuals | None:
+    """Return the residuals of genes x observations, or None if they have too few dimensions.
+
+    A gene that the model fits exactly gets a random direction, and so is unrelated to the others.
+    """
+    space = ResidualSpace.of(model)
+    if space.df < FEWEST_RESIDUAL_DF:
+        return None
+    directions = np.empty(values.shape, np.float32)
+    generator = np.random.default_rng(seed)
+    for batch in batches(values, model):
+        residuals = batch.residuals
+        exact = ~residuals.any(axis=1)
+        residuals[exact] = generator.standard_normal((exact.sum(), values.shape[1]))
+        directions[batch.genes] = space.directions(residuals)
+    return Residuals(space, directions)
+
+
+@dataclass(frozen=True)
+class _RandomDirections(Rotations):
+    """Rotations whose tiles are unit vectors among the residuals, as draws x observations."""
+
+    space: ResidualSpace
+
+    def tile(self, index: int) -> Any:
+        return self.space.directions(super().tile(index).normals)
+
+
+def _cosines(genes: np.ndarray) -> Scorer:
+    return lambda draws: (genes @ draws.T).T
+
+
+class ModeratedMaxT:
+    """The adjustment of one contrast's p-values. `count` may run in shares, which add up.
+
+    `p_values` has one two-sided p-value a gene, and NaN where there is none. With no `residuals`
+    to rotate, this is Holm's rule.
+    """
+
+    def __init__(
+        self, p_values: Floats, residuals: Residuals | None, n_rotations: int, seed: int
+    ) -> None:
+        self._p_values = p_values
+        self._maxt = None
+        self.n_rotations = n_rotations if residuals else 0
+        if residuals:
+            space = residuals.space
+            # The squared cosine to a random direction has a beta distribution.
+            cosines = np.sqrt(special.betainccinv(0.5, (space.df - 1) / 2, p_values))
+            draws = _RandomDirections(np.array([0, len(space.fitted)]), n_rotations, seed, space)
+            self._maxt = MaxT(residuals.directions, _cosines, draws, cosines)
+
+    def count(self, share: Share = EVERYTHING) -> Ints:
+        """Return this share's tallies of the rotations."""
+        return self._maxt.count(share) if self._maxt else np.zeros(0, np.int64)
+
+    def adjusted(self, tallies: Ints) -> Floats:
+        """Return each gene's family-wise p-value, from the tallies of all shares.
+
+        Holm's is an upper bound of it, and is exact in the far tail that no draw reaches.
+        """
+        bound = holm(self._p_values)
+        return np.minimum(bound, self._maxt.p_values(tallies).maxt) if self._maxt else bound
