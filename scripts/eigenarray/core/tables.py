@@ -52,6 +52,8 @@ def _cells(column: pd.Series, *, is_text: bool) -> list[str]:
     if column.dtype == bool:
         return ["yes" if value else "no" for value in column.tolist()]
     cells = column.astype(str).fillna("").tolist()
+    if column.dtype == "boolean":
+        return [cell.lower() for cell in cells]
     if not is_text:
         return cells
     written = {cell: _written(cell) for cell in set(cells)}
@@ -71,7 +73,10 @@ def _pieces(table: pd.DataFrame) -> Iterator[Iterable[str]]:
 
 
 def write_table(table: pd.DataFrame, path: Path) -> None:
-    """True and False are written as yes and no, a missing value as an empty cell."""
+    """True and False are written as yes and no, a missing value as an empty cell.
+
+    A column of pandas' nullable `boolean` type is written as true and false, and read back as bool.
+    """
     header = [_written(str(name)) for name in table.columns]
     with path.open("w", encoding="utf-8", newline="") as file:
         for cells in chain([header], zip(*_pieces(table), strict=True)):

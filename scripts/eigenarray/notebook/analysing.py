@@ -56,10 +56,13 @@ def _default_settings(
     if any(step not in data.steps for step in design.flips):
         # The user's own steps may have left the dye swaps as they were.
         design = replace(design, direct_test=None)
-    proposed = propose_analyses(data.source.dataset, design)
+    gmt = given.get("gmt") or []
+    set_files = gmt if isinstance(gmt, list) else [gmt]
+    proposed = propose_analyses(data.source.dataset, design, set_files)
     if method in proposed.left_out and not given:
         raise InputError(f"'{method}' cannot run: {proposed.left_out[method]}.")
-    return proposed.chosen.get(method, {})
+    # No other analysis runs here unless the user gives its result.
+    return {key: own for key, own in proposed.chosen.get(method, {}).items() if key != "lists_from"}
 
 
 def _settled(

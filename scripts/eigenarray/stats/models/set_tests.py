@@ -20,8 +20,6 @@ from eigenarray.stats.models.variances import PooledVariances, Variances, varian
 
 # A pathway's activity may vary more in one group though most genes do not.
 DOUBT = 0.25
-# With fewer residual df, an SD without the largest square makes correlated sets' p too small.
-LEAST_DF_TO_TRIM = 5
 
 
 @dataclass(frozen=True)
@@ -71,17 +69,16 @@ def _scales(genes: Whitened, intensity: Floats | None) -> Floats:
     """Each gene's moderated SD, from its effects and residuals together.
 
     An SD of the residuals alone would shrink those and not the effects, and so make p too small.
-    This one is the same under any rotation, which makes the test exact. It mutes the genes that
-    change most, so with enough residuals the largest square is left out, of either kind.
+    An SD of both would mute the genes that change most, so the largest square is left out, of
+    either kind. That favours neither, and leaves the test close to exact.
     """
     effects = np.square(genes.effects)
     residuals = np.square(genes.residuals)
     residual_df = genes.freedom.sum(axis=1).round(6)
-    trimmed = residual_df >= LEAST_DF_TO_TRIM
     largest_residual = np.nan_to_num(ratio(residuals, genes.freedom)).max(axis=1)
-    largest = np.where(trimmed, np.maximum(effects.max(axis=1), largest_residual), 0)
+    largest = np.maximum(effects.max(axis=1), largest_residual)
     squares = np.maximum(effects.sum(axis=1) + residuals.sum(axis=1) - largest, 0)
-    df = np.where(residual_df > 0, residual_df + effects.shape[1] - trimmed, 0)
+    df = np.where(residual_df > 0, residual_df + effects.shape[1] - 1, 0)
     return np.sqrt(squeeze(ratio(squares, df), df, intensity)[0])
 
 

@@ -67,7 +67,7 @@ def _of_contrasts(sets: Sets, job: Job, spec: Spec) -> Findings:
     contrasts = {}
     for tested in answers:
         words = describing.directions(tested, job.experiment)
-        table = describing.described(tested, sets, similar, labels, words, spec.alpha)
+        table = describing.described(tested, sets, similar, labels, words)
         leading = describing.leading_sets(table, most)
         tables.append(table)
         barcodes.append(describing.barcodes(tested, sets, [own["set"] for own in leading], labels))
@@ -77,6 +77,7 @@ def _of_contrasts(sets: Sets, job: Job, spec: Spec) -> Findings:
             "ends": words,
             "ranked": np.sum(~np.isnan(tested.z)),
             "tested": len(table),
+            "found": table["found"].sum(),
             "significant": np.sum(table["q_value"] <= spec.alpha),
             "stand_out": np.sum(table["q_competitive"] <= spec.alpha),
             "leading": leading,
@@ -107,7 +108,8 @@ def compute(job: Job, spec: Spec) -> Findings:
     """Ask of each set whichever questions the settings allow.
 
     For each contrast, the sum of its scaled genes has a t or an F (Wu et al. 2010), and its genes'
-    z are set against the others' (Wu and Smyth 2012). In a list, its overlap is hypergeometric.
+    z are set against the others' (Wu and Smyth 2012); a finding passes both tests.
+    In a list, its overlap is hypergeometric.
     Between groups, the mean of its standardized genes has a maxT p (Westfall and Young 1993).
     """
     sets = matched_sets(job.data.genes, spec)

@@ -17,8 +17,11 @@ LEADING_GENES = 8
 # Two sets are shown together if they share this much of the larger one.
 SIMILAR = 0.5
 COLUMNS = ["contrast", "genes", "direction", "statistic", "p", "q_value", "t_competitive"]
-COLUMNS += ["p_competitive", "q_competitive", "correlation", "leading_genes", "shown_with"]
-SUMMARIZED = ["set", "genes", "direction", "statistic", "q_value", "q_competitive", "leading_genes"]
+COLUMNS += ["p_competitive", "q_competitive", "correlation", "leading_genes", "shown_with", "found"]
+SUMMARIZED = ["set", "found", "genes", "direction", "statistic", "q_value", "q_competitive"]
+SUMMARIZED += ["leading_genes"]
+# Where no set is found, the report shows this many of those that came nearest.
+NEAREST_SHOWN = 5
 
 
 def directions(tested: Tested, experiment: Experiment) -> tuple[str, str]:
@@ -81,12 +84,11 @@ def described(
     similar: sparse.csr_array,
     labels: np.ndarray,
     words: tuple[str, str],
-    alpha: float,
 ) -> pd.DataFrame:
     """The contrast's rows of `sets.tsv`. A set is shown only with one that has the same answer."""
     places = tested.table.index.to_numpy()
     signs = np.where(tested.table["statistic"] < 0, -1.0, 1.0)
-    leaders = _leaders(places, signs * (1 + (tested.table["q_value"] <= alpha)), similar)
+    leaders = _leaders(places, signs * (1 + tested.table["found"].to_numpy(bool)), similar)
     table = tested.table.assign(
         contrast=tested.contrast.name,
         direction=np.where(signs > 0, *words),
@@ -100,8 +102,13 @@ def described(
 
 
 def leading_sets(table: pd.DataFrame, most: int) -> list[dict[str, Any]]:
-    """For the summary: the clearest sets, each with the names of those that are shown with it."""
-    leading = table[table["shown_with"] == ""].head(most).reset_index()
+    """Return up to `most` findings or, if there are none, the sets that came nearest.
+
+    `table` is what `described` gave. Each set has the names of those that are shown with it.
+    """
+    leaders = table[table["shown_with"] == ""].reset_index()
+    found = leaders[leaders["found"]]
+    leading = found.head(most) if len(found) else leaders.head(NEAREST_SHOWN)
     return [
         own | {"similar": list(table.index[table["shown_with"] == own["set"]])}
         for own in leading[SUMMARIZED].to_dict("records")

@@ -18,7 +18,14 @@ MOST_SCORED = 40
 NAME_LENGTH = 48
 
 
-def _barcode_panel(axes: Axes, about: dict[str, Any], ticks: pd.DataFrame, alpha: float) -> None:
+def _verdict(row: dict[str, Any]) -> str:
+    """A finding is only as sure as the weaker of its two tests."""
+    if not row["found"]:
+        return "not found"
+    return f"q = {max(row['q_value'], row['q_competitive']):.2g}"
+
+
+def _barcode_panel(axes: Axes, about: dict[str, Any], ticks: pd.DataFrame) -> None:
     leading = about["leading"]
     for row, own in enumerate(leading):
         places = 100 * (ticks.loc[ticks["set"] == own["set"], "rank"] - 0.5) / about["ranked"]
@@ -27,7 +34,7 @@ def _barcode_panel(axes: Axes, about: dict[str, Any], ticks: pd.DataFrame, alpha
             places,
             row - 0.36,
             row + 0.36,
-            color=colour if own["q_value"] <= alpha else style.GREY,
+            color=colour if own["found"] else style.GREY,
             linewidth=0.6,
             alpha=min(1, 7 / np.sqrt(len(places))),
         )
@@ -42,7 +49,7 @@ def _barcode_panel(axes: Axes, about: dict[str, Any], ticks: pd.DataFrame, alpha
     for label, side in zip(axes.get_xticklabels(), ("left", "right"), strict=True):
         label.set_horizontalalignment(side)  # type: ignore[arg-type]
     right = axes.secondary_yaxis("right")
-    right.set_ticks(range(len(names)), [f"q = {own['q_value']:.2g}" for own in leading], size=6.5)
+    right.set_ticks(range(len(names)), [_verdict(own) for own in leading], size=6.5)
     for each in (axes, right):
         each.tick_params(length=0)
         each.spines[:].set_visible(False)
@@ -59,7 +66,7 @@ def barcodes(result: Result) -> Figure:
     height = sum(heights) + 0.5 * len(shown) + 0.1
     figure, panels = style.panels(len(shown), height=height, height_ratios=heights)
     for axes, (name, about) in zip(panels, shown, strict=True):
-        _barcode_panel(axes, about, ticks[ticks["contrast"] == name], result.settings["alpha"])
+        _barcode_panel(axes, about, ticks[ticks["contrast"] == name])
         axes.set_title(style.short(name, 56))
     return figure
 
@@ -67,8 +74,9 @@ def barcodes(result: Result) -> Figure:
 def scores(result: Result) -> Figure:
     """A heat map of the leading sets' scores in each sample."""
     leading = [about["leading"] for about in result.summary["contrasts"].values()]
-    by_turns = [own["set"] for turn in zip_longest(*leading) for own in turn if own]
-    chosen = list(dict.fromkeys(by_turns))[:MOST_SCORED]
+    by_turns = [own for turn in zip_longest(*leading) for own in turn if own]
+    found = [own["set"] for own in by_turns if own["found"]]
+    chosen = list(dict.fromkeys(found or [own["set"] for own in by_turns]))[:MOST_SCORED]
     if not chosen:
         return style.message("No set could be tested.")
     matrix = result.table("scores").loc[chosen]

@@ -14,8 +14,8 @@ from eigenarray.preparation.spec import Step
 
 
 class Spec(Fitting):
-    """Tests sets of genes for each question of the design, allowing for correlation among their
-    genes; and looks for the sets in other analyses' clusters and lists."""
+    """For each question of the design, finds the sets of genes that both change and stand out from
+    the other genes; and looks for the sets in other analyses' clusters and lists."""
 
     heading = "Gene sets"
     place = "answer"
@@ -35,9 +35,10 @@ class Spec(Fitting):
     `seriation`, `periodicity`, `test`, `sam` or `tnom`. A `test` gives each contrast's lists."""
     sizes: tuple[Genes, Genes] = (5, 500)
     """The least and the most genes of a set, among those that were measured."""
-    correlation: Annotated[float, Field(ge=0, lt=1)] | None = None
-    """Among a set's genes, when it is set against the other genes. Default: each set's own. 0.01,
-    as in limma's camera, ranks sets well, but its p-values are too small for correlated sets."""
+    correlation: Annotated[float, Field(ge=0, lt=1)] | None = 0.0
+    """Among a set's genes, when it is set against the other genes. 0 compares it with random sets
+    of its size. 0.01, as in limma's camera, is stricter, and `null`, for each set's own, far more
+    so. Whether a set changes always allows for its own correlation."""
     between_groups: bool = True
     """If the design has a group, also test whether the groups differ at all, with maxT."""
     permutations: Permutations = 10_000
@@ -45,7 +46,7 @@ class Spec(Fitting):
     relabel_only: bool = False
     """Use plain relabelling in `between_groups`. It also responds to a difference in spread."""
     alpha: Level = 0.05
-    """The level at which the report counts sets."""
+    """The false discovery rate of each of the two tests that a finding must pass."""
 
     @property
     def files(self) -> list[Path]:

@@ -27,6 +27,8 @@ from eigenarray.stats.nulls.familywise import Familywise
 # Survival pools the relabelled scores of all sets, so many sets need fewer relabellings.
 POOLED_SCORES = 5_000_000
 FEWEST_RELABELLINGS = 1000
+TEST_COLUMNS = ["genes", "statistic", "p", "q_value"]
+TEST_COLUMNS += ["t_competitive", "p_competitive", "q_competitive", "correlation"]
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,7 @@ class Tested:
     """One contrast's answer."""
 
     contrast: Contrast
-    # A row for each set that was tested, by its place in `Sets`, the least p first.
+    # A row for each set that was tested, by its place in `Sets`, in the order of `_judged`.
     table: pd.DataFrame
     # Each id's own test as a normal deviate; for an F, a large one is any change.
     z: Floats
@@ -63,14 +65,22 @@ class _Genes:
         by_set = {"genes": self.sizes, "statistic": statistic, "p": p}
         return pd.DataFrame(by_set | {"q_value": benjamini_hochberg(p)}, self.kept)
 
-    def against_others(self, residuals: Floats, df: float) -> dict[str, Floats]:
-        """The competitive test's columns, from rows x slots of residuals."""
+    def against_others(
+        self, residuals: Floats, df: float, *, has_direction: bool = True
+    ) -> dict[str, Floats]:
+        """Return the columns of the test of whether each set stands out.
+
+        `residuals` is rows x slots, on `df` degrees of freedom. An F has no direction, so a set
+        then stands out only if its genes change more than the others.
+        """
         by_gene = set_tests.unit_rows(self.averaging @ set_tests.unit_rows(residuals))
         correlation = set_tests.mean_correlation(self.members, by_gene)
         if self.spec.correlation is None:
             t, p = set_tests.competitive(self.members, self.z, correlation, df)
         else:
             t, p = set_tests.competitive(self.members, self.z, self.spec.correlation, np.inf)
+        if not has_direction:
+            p = np.where(t > 0, p / 2, 1 - p / 2)
         return {
             "t_competitive": t,
             "p_competitive": p,
@@ -95,9 +105,21 @@ def _residual_df(models: GeneModels) -> float:
     return float(arrays.ratio((factors @ df) ** 2, factors**2 @ df))
 
 
-def _ordered(table: pd.DataFrame) -> pd.DataFrame:
-    tested = table.dropna(subset="p")
-    return tested.iloc[np.lexsort([-tested["statistic"].abs(), tested["p"]])]
+def _judged(table: pd.DataFrame, alpha: float) -> pd.DataFrame:
+    """Return the tested sets with the column `found`: they change and stand out, in one direction.
+
+    Either test alone misleads. Where many genes change, so do random sets; and correlated genes
+    stand out together where nothing has changed. The findings come first, by how far they stand
+    out, and then the other sets, by how near they came.
+    """
+    tested = table.reindex(columns=TEST_COLUMNS).dropna(subset="p")
+    one_direction = tested["statistic"] * tested["t_competitive"] > 0
+    larger_q = np.maximum(tested["q_value"], tested["q_competitive"]).where(one_direction, np.inf)
+    found = larger_q <= alpha
+    by_standing_out = [-tested["t_competitive"].abs(), tested["p_competitive"]]
+    order = np.lexsort([*by_standing_out, larger_q.mask(found, 0)])
+    # The nullable type is the one that is written as true and false.
+    return tested.assign(found=found.astype("boolean")).iloc[order]
 
 
 def _in_model(sets: Sets, models: GeneModels, job: Job, spec: Spec) -> Iterator[Tested]:
@@ -106,14 +128,16 @@ def _in_model(sets: Sets, models: GeneModels, job: Job, spec: Spec) -> Iterator[
     contrasts = job.experiment.terms.contrasts
     for contrast, rows, by_gene in zip(contrasts, models.rows, models.tests(), strict=True):
         genes = _Genes(sets, _deviates(by_gene), spec)
+        has_direction = len(rows) == 1
         table = genes.table(*np.full((2, len(genes.kept)), np.nan))
         if len(table):
             fits = set_tests.whitened_genes(response.values, model, response.weights, rows)
             sums = set_tests.summed(genes.rows_of_sets, fits, models.intensity)
             table = genes.table(*set_tests.self_contained(sums, model, rows, models.variances))
-            if len(rows) == 1:
-                table = table.assign(**genes.against_others(fits.residuals, _residual_df(models)))
-        yield Tested(contrast, _ordered(table), genes.z, has_direction=len(rows) == 1)
+            df = _residual_df(models)
+            standing_out = genes.against_others(fits.residuals, df, has_direction=has_direction)
+            table = table.assign(**standing_out)
+        yield Tested(contrast, _judged(table, spec.alpha), genes.z, has_direction)
 
 
 def _against_survival(sets: Sets, job: Job, spec: Spec) -> tuple[Tested, dict[str, Any]]:
@@ -137,7 +161,8 @@ def _against_survival(sets: Sets, job: Job, spec: Spec) -> tuple[Tested, dict[st
         table = genes.table(tests.observed, p)
         table = table.assign(**genes.against_others(values, df))
         relabellings = tests.description()["permutation"]["relabellings"]
-    tested = Tested(job.experiment.terms.overall, _ordered(table), genes.z, has_direction=True)
+    table = _judged(table, spec.alpha)
+    tested = Tested(job.experiment.terms.overall, table, genes.z, has_direction=True)
     return tested, {"relabellings": relabellings}
 
 
