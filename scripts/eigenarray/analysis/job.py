@@ -22,6 +22,7 @@ from eigenarray.design.checks import check_design, levels_of
 from eigenarray.design.experiment import Experiment, work_out
 from eigenarray.design.factors import with_groups
 from eigenarray.design.participation import Omissions, Requirement, omissions, to_test
+from eigenarray.design.slips import refuse_tests_of_level
 from eigenarray.preparation.run import prepare
 
 # Arrays that add up over shards, exactly.
@@ -57,7 +58,9 @@ class Job:
     def experiment(self) -> Experiment:
         """The samples that may be learnt from, as the design and the outcome arrange them."""
         sheet = self.data.samples[~self.data.held_out]
-        return work_out(sheet, self.design, self.against, in_full=self.in_full)
+        experiment = work_out(sheet, self.design, self.against, in_full=self.in_full)
+        refuse_tests_of_level(self.data, experiment)
+        return experiment
 
     def resampled(
         self, resample: Callable[["Job", Any, Share], Tallies], spec: Analysis

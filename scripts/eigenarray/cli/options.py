@@ -239,6 +239,13 @@ def _add_study(parser: ArgumentParser) -> None:
         help="further terms of the test's linear model",
         **LISTED,
     )
+    add(
+        "--slope",
+        dest="slopes",
+        metavar="COLUMN,...",
+        help="numbers that are a quantity, though they look like numbered patients or batches",
+        **LISTED,
+    )
     add("--outcome", metavar="COLUMN", help="a continuous outcome to test genes against")
     add("--time", metavar="COLUMN", help="the time in a time course")
     add("--series", metavar="COLUMN", help="tells several time courses apart")

@@ -1,10 +1,11 @@
 """Building blocks of the study file. Light to import: Snakemake loads them to plan."""
 
+import re
 from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 Scale = Literal["linear", "log2", "ln", "log10", "counts", "standardized"]
 Normalization = Literal["auto", "none", "level", "quantile"]
@@ -18,6 +19,8 @@ Proportion = Annotated[float, Field(ge=0, le=1)]
 Level = Annotated[float, Field(gt=0, lt=1)]
 Expression = Annotated[str, Field(min_length=1, max_length=1000)]
 Seed = Annotated[int, Field(ge=0)]
+# A formula's term (1 | subject), with the ~ or + before it and any + after it.
+RANDOM_INTERCEPT = re.compile(r"([~+])\s*\(\s*1\s*\|\s*(`[^`]+`|[\w.]+)\s*\)\s*(\+|(?=-)|$)")
 
 
 class Settings(BaseModel):
@@ -80,13 +83,16 @@ class Design(Settings):
     """What `test` asks, by name: linear expressions in the groups, such as `(a + b) / 2 - c`, or
     in the formula's coefficients. Backticks quote a name. They replace the default questions."""
     formula: Expression | None = None
-    """The model of `test` outright, such as `~ cell * stage + age`. Each term is tested."""
+    """The model of `test` outright, such as `~ cell * stage + age`. Each term is tested.
+    The term `(1 | COLUMN)` means the same as `subject`."""
     block: str | None = None
     """A batch or matched set that is crossed with the group."""
     subject: str | None = None
     """Marks the samples of one individual, which are not independent."""
     covariates: list[str] = []
     """Further terms of the tests' linear model. A column of numbers gets a slope."""
+    slopes: list[str] = []
+    """Columns that are quantities, though they look like numbered patients or batches."""
     outcome: str | None = None
     """A continuous outcome to test genes against."""
     survival: Survival | None = None
@@ -99,6 +105,22 @@ class Design(Settings):
     """Words that are labels here, though they could mean a missing value, such as `null`."""
     show: list[str] = []
     """More columns to draw beside the samples; the group, block and series always are."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _subject_from_formula(cls, entries: Any) -> Any:
+        """Move a random intercept from the formula to `subject`, where every method sees it."""
+        formula = entries.get("formula") if isinstance(entries, dict) else None
+        if not isinstance(formula, str) or not (term := RANDOM_INTERCEPT.search(formula)):
+            return entries
+        before, name, after = term.groups()
+        subject = name.strip("`")
+        if entries.get("subject") not in (None, subject):
+            # A second random effect stays in the formula, which refuses it with the remedy.
+            return entries
+        joint = before if after or before == "~" else ""
+        rest = formula[: term.start()] + joint + formula[term.end() :]
+        return entries | {"formula": rest.strip(), "subject": subject}
 
     @property
     def shown(self) -> list[str]:

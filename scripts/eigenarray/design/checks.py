@@ -6,7 +6,8 @@ from eigenarray.core.missing_words import ask_about_doubtful
 from eigenarray.core.settings import Design
 from eigenarray.design.events import event_meanings
 from eigenarray.design.factors import factors_of, group_levels, refuse_unknown_reference
-from eigenarray.design.formula import formula_columns
+from eigenarray.design.formula import bare_columns, formula_columns
+from eigenarray.design.slips import ask_about_numbered_labels
 
 
 def levels_of(data: Dataset, design: Design, column: str) -> list[str]:
@@ -26,7 +27,7 @@ def check_design(data: Dataset, design: Design) -> None:
     terms = [*design.covariates, *formula_columns(design)]
     factors = factors_of(data.samples, design.group) if design.group else []
     data.refuse_disputed([*design.columns, *terms, *factors])
-    for name in design.columns:
+    for name in [*design.columns, *design.slopes]:
         columns.column(data.samples, name)
     for name in filter(None, [*factors, design.block, design.subject, design.series, *terms]):
         cells = columns.column(data.samples, name)
@@ -41,5 +42,7 @@ def check_design(data: Dataset, design: Design) -> None:
         event_meanings(data.samples, design.survival)
     for name in filter(None, [design.time, design.outcome]):
         columns.numbers(data.samples, name)
+    for name in filter(None, [*design.covariates, *bare_columns(design), design.outcome]):
+        ask_about_numbered_labels(columns.column(data.samples, name), design)
     compared = [design.group, *factors] if design.group else formula_columns(design)
     refuse_unknown_reference(data.samples, design.reference, compared)

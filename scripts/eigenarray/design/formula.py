@@ -45,6 +45,13 @@ def _parsed(formula: str) -> tuple[Any, dict[str, str]]:
     from formulaic import Formula, SimpleFormula
     from formulaic.errors import FormulaicError
 
+    if "|" in re.sub("`[^`]*`", "", formula):
+        raise InputError(
+            f"The formula '{formula}' has a random term that cannot be fitted. A model can have "
+            "one random effect, an intercept for each individual: add + (1 | COLUMN) to the "
+            "formula, or give --subject COLUMN (in a study file, design.subject). Give a batch "
+            "with --block, and leave out random slopes and nested terms."
+        )
     try:
         terms = Formula(formula)
     except (FormulaicError, SyntaxError, ValueError) as error:
@@ -68,6 +75,12 @@ def _parsed(formula: str) -> tuple[Any, dict[str, str]]:
 def formula_columns(design: Design) -> list[str]:
     """The columns of the sheet that the design's formula uses, if it has one."""
     return list(dict.fromkeys(_parsed(design.formula)[1].values())) if design.formula else []
+
+
+def bare_columns(design: Design) -> list[str]:
+    """Return the columns that stand in the formula by themselves, and not in a call such as C()."""
+    behind = _parsed(design.formula)[1] if design.formula else {}
+    return [name for expression, name in behind.items() if expression == name]
 
 
 def _width(factor: Any, sizes: dict[str, int]) -> float:
