@@ -106,7 +106,8 @@ def breast() -> Prepared:
     """Return the NKI tumours, with the time to a distant metastasis as their outcome."""
     folder = SHARED / "real/breast"
     data = eigenarray.read(folder / "nki.csv.gz", samples=folder / "nki_samples.csv", scale="log10")
-    return eigenarray.prepare(data, survival={"time": "t.dmfs", "event": "e.dmfs"})
+    survival = {"time": "t.dmfs", "event": "e.dmfs", "event_value": 1}
+    return eigenarray.prepare(data, survival=survival)
 
 
 def random_rows(folder: Path) -> Iterator[list[Any]]:
@@ -145,18 +146,18 @@ def null_pools(folder: Path) -> dict[str, tuple[Dataset, Path]]:
     """
     rng = np.random.default_rng(2)
     counts, sheet = experiment("pickrell")
-    women = eigenarray.read(counts.loc[:, sheet["group"] == "female"], **SYMBOLS)
+    women = eigenarray.read(counts.loc[:, sheet["group"] == "female"], scale="counts", **SYMBOLS)
 
     counts, sheet = experiment("yeast")
     good = counts.loc[:, ~sheet["bad"]]
     is_wild = sheet.loc[good.columns, "group"] == "WT"
-    cultures = eigenarray.read(good.loc[:, is_wild])
-    mutants = eigenarray.prepare(eigenarray.read(good.loc[:, ~is_wild])).matrix
+    cultures = eigenarray.read(good.loc[:, is_wild], scale="counts")
+    mutants = eigenarray.prepare(eigenarray.read(good.loc[:, ~is_wild], scale="counts")).matrix
     yeast_sets = write_gmt(folder / "yeast.gmt", coexpressed_sets(rng, mutants, 200))
 
     logs, sheet = experiment("all")
     is_negative = sheet["BT"].str.startswith("B") & (sheet["mol.biol"] == "NEG")
-    patients = eigenarray.read(logs.loc[:, is_negative])
+    patients = eigenarray.read(logs.loc[:, is_negative], scale="log2")
     all_sets = write_gmt(folder / "all.gmt", coexpressed_sets(rng, logs.loc[:, ~is_negative], 200))
     return {
         "Pickrell": (women.dataset, HALLMARK),

@@ -29,8 +29,10 @@ HEADINGS = [
     "p ≤ 0.05",
     "p ≤ 0.001",
     "Any set at q ≤ 0.05",
-    "Stands out: p ≤ 0.05",
+    "Any set found",
     "Power",
+    "Found",
+    "False findings",
 ]
 # In log2, where a typical gene's SD is 0.33: between groups, and for each SD of the log hazard.
 SHIFT = np.log2(1.5)
@@ -63,22 +65,26 @@ def rows_of(scenario, data, **settings):
 
 
 def set_rates(name, runs, modules=100):
-    """The columns of `HEADINGS`: four rates with no effect, and the power at p ≤ 0.05.
+    """The columns of `HEADINGS`: four rates with no effect, and three when some modules rise.
 
-    Standing out is measured on the correlated sets, which are the ones that could mislead it.
+    Those three are the shares of the risen modules with p ≤ 0.05 and that are found, and the mean
+    share of a study's findings that did not rise.
     """
     scenario = DESIGNS[name]
     nulls = [rows_of(scenario, study(scenario, seed, modules)) for seed in range(runs)]
     null = pd.concat(nulls)
     risen = [f"module {place}" for place in range(modules // 10)]
     with_effect = [
-        rows_of(scenario, study(scenario, runs + seed, modules, len(risen))).loc[risen]
-        for seed in range(runs // 4)
+        rows_of(scenario, study(scenario, runs + seed, modules, len(risen))) for seed in range(runs)
     ]
+    changed = pd.concat(with_effect).loc[risen]
+    findings = [own.index[own["found"]] for own in with_effect]
     return [
         (null["p"] <= 0.05).mean(),
         (null["p"] <= 0.001).mean(),
         np.mean([own["q_value"].min() <= 0.05 for own in nulls]),
-        (null["p_competitive"].filter(like="module").dropna() <= 0.05).mean(),
-        (pd.concat(with_effect)["p"] <= 0.05).mean(),
+        np.mean([own["found"].any() for own in nulls]),
+        (changed["p"] <= 0.05).mean(),
+        changed["found"].mean(),
+        np.mean([len(own.difference(risen)) / max(len(own), 1) for own in findings]),
     ]

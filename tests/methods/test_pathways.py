@@ -16,6 +16,7 @@ from eigenarray.cli.proposal import propose
 from eigenarray.core.errors import InputError
 from eigenarray.core.results import Result
 from helpers import SHARED, dataset, oracle, run, section
+from real_sets import HALLMARK, airway, random_sets, write_gmt
 from set_rates import DESIGNS, rows_of, study
 from simulation import MODULE, noise
 
@@ -37,11 +38,6 @@ def planted(rng, groups="aaabbb", shift=6):
     values[:MODULE] += shift * in_b
     values[MODULE : 2 * MODULE] -= shift * in_b
     return dataset(values, genes=ANNOTATION, group=groups)
-
-
-def write_gmt(path, sets):
-    path.write_text("".join("\t".join([name, "", *ids]) + "\n" for name, ids in sets.items()))
-    return path
 
 
 def test_sets_agree_with_fry_and_camera(tmp_path):
@@ -83,14 +79,45 @@ def test_the_level_holds_on_correlated_noise_and_a_shift_is_found(name):
     assert np.sum(risen <= 0.05) > stats.binom.isf(0.01, len(risen), 0.05)
 
 
-def test_one_variance_is_misled_by_spread_and_a_fixed_correlation_by_modules():
+def test_one_variance_is_misled_by_spread():
     scenario = DESIGNS["20 v 5, four times the SD in the 5"]
     data = study(scenario, 0, modules=200)
-    bound = stats.binom.isf(0.001, 200, 0.05)
-    default = rows_of(scenario, data).filter(like="module", axis=0)
-    limma = rows_of(scenario, data, variance="pooled", correlation=0.01).loc[default.index]
-    for column in ("p", "p_competitive"):
-        assert np.sum(default[column] <= 0.05) <= bound < np.sum(limma[column] <= 0.05)
+    default, pooled = (
+        np.sum(rows_of(scenario, data, variance=own).filter(like="module", axis=0)["p"] <= 0.05)
+        for own in ("auto", "pooled")
+    )
+    assert default <= stats.binom.isf(0.001, 200, 0.05) < pooled
+
+
+@pytest.mark.parametrize("name", ["3 v 3", "interaction, 2 groups x 3 times x 3", "survival, 40"])
+def test_correlated_sets_stand_out_with_no_effect_but_are_not_found(name):
+    table = rows_of(DESIGNS[name], study(DESIGNS[name], 0, modules=50))
+    assert (table["q_competitive"] <= 0.05).any() and not table["found"].any()
+
+
+@pytest.mark.parametrize(
+    "design",
+    [{"group": "two"}, {"formula": "~ three"}, {"survival": {"time": "months", "event": "dead"}}],
+    ids=["t", "F", "survival"],
+)
+def test_where_all_genes_change_only_the_sets_that_change_more_are_found(rng, design):
+    risk = np.repeat([0, 1, 2], 20)
+    effects = rng.normal(0.3, 0.1, 600)
+    effects[:20] += 0.6
+    effects[20:30] += 0.6
+    # These change and stand out too, but in opposite directions: they rise less than the rest.
+    effects[40:80] = 0.12
+    names = ["large"] * 20 + ["small"] * 10 + [""] * 10 + ["lagging"] * 40
+    names += [f"random {place // 20}" for place in range(520)]
+    sheet = {"two": np.where(risk == 2, "b", "a"), "three": np.array(list("abc"))[risk]}
+    sheet |= {"months": rng.exponential(np.exp(-2.0 * risk)), "dead": [1] * 60}
+    data = dataset(
+        rng.normal(size=(600, 60)) + np.outer(effects, risk), genes={"s": names}, **sheet
+    )
+    table = run("gene_sets", data, design, column="s", permutations=500, **QUICK).tables["sets"]
+    assert (table["q_value"] <= 0.05).mean() > 0.9
+    assert list(table.index[table["found"]]) == list(table.index[:2]) == ["large", "small"]
+    assert table.loc["lagging", "q_value"] <= 0.05 and table.loc["lagging", "t_competitive"] < -3
 
 
 def test_a_gene_with_many_probes_counts_once(rng):
@@ -146,6 +173,10 @@ def test_the_report_names_each_contrasts_sets_with_direction_and_genes(rng, tmp_
     first = page.plain_finding().splitlines()[1]
     assert "“m0” (higher in b)" in first and "“m1” (lower in b)" in first
     result = Result(tmp_path)
+    written = pd.read_csv(tmp_path / "sets.tsv", sep="\t", dtype=str)
+    assert list(written["found"]) == ["true"] * 2 + ["false"] * 18
+    assert "None of 10 sets" in page.plain_finding().splitlines()[2]
+    assert {own["set"] for own in result.summary["contrasts"]["b - a"]["leading"]} == {"m0", "m1"}
     rows = result.table("sets").query("contrast == 'b - a'")
     assert rows.loc["m0", "leading_genes"].startswith("Sym3, ")
     ranks = result.table("barcodes").query("contrast == 'b - a' and set == 'm0'")["rank"]
@@ -189,6 +220,29 @@ def test_the_command_adds_the_sets_of_files_or_of_the_platform(rng, tmp_path):
     assert "gene_sets" not in analyses(data)
     data.genes["GO:Process"] = data.genes["module"]
     assert analyses(data)["gene_sets"].items() >= {"match_on": "symbol"}.items()
+
+
+def test_in_python_too_a_file_replaces_the_platforms_terms(rng, tmp_path):
+    data = planted(rng)
+    matrix = pd.DataFrame(data.values, data.genes.index, data.samples.index)
+    matrix[["symbol", "GO:Process"]] = data.genes[["symbol", "module"]]
+    loaded = eigenarray.read(matrix, data.samples, scale="log2")
+    file = write_gmt(tmp_path / "s.gmt", {"up": data.genes.index[:10]})
+    assert len(eigenarray.analyse(loaded, "gene_sets", **GROUP).tables["sets"]) == 10
+    own = eigenarray.analyse(loaded, "gene_sets", gmt=file, **GROUP)
+    assert list(own.tables["sets"].index) == ["up"] and "between_groups" not in own.tables
+
+
+@pytest.mark.full
+def test_airway_has_the_steroids_pathways_and_no_random_ones(rng, tmp_path):
+    table = eigenarray.analyse(airway(), "gene_sets", gmt=HALLMARK).tables["sets"]
+    found = table.index[table["found"]].str.removeprefix("HALLMARK_")
+    # fry and camera together find 9 on these genes.
+    assert 7 <= len(found) <= 11 and found[0] == "ADIPOGENESIS"
+    assert {"ANDROGEN_RESPONSE", "TNFA_SIGNALING_VIA_NFKB"} <= set(found)
+    drawn = random_sets(rng, airway().genes["symbol"], table["genes"])
+    file = write_gmt(tmp_path / "random.gmt", drawn)
+    assert not eigenarray.analyse(airway(), "gene_sets", gmt=file).tables["sets"]["found"].any()
 
 
 @pytest.mark.full
