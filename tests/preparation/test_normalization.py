@@ -6,10 +6,27 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
+from eigenarray.analysis.job import analyse, make_job
 from eigenarray.core.errors import InputError
-from eigenarray.preparation.align import differences
-from helpers import dataset, prepared, with_gaps
+from eigenarray.preparation.levels import compare_arrays
+from helpers import dataset, in_order, prepared, run, section, with_gaps
 from matrices import gene_table, proposed, simulate, steps_for
+
+GROUPS = {"group": "group"}
+
+
+def differences(data):
+    verdict = compare_arrays(data)
+    return {"level", "spread"} if verdict.spread else {"level"} if verdict.raw else set()
+
+
+def filtered(rng):
+    """The most variable quarter of normalized arrays, 3 v 3. Of all genes, 8% rise and 3% fall."""
+    effects = rng.choice([0, 1, -1], 6000, p=[0.89, 0.08, 0.03]) * rng.uniform(0.7, 1.5, 6000)
+    noise = rng.normal(size=(6000, 6)) * rng.lognormal(np.log(0.2), 0.4, (6000, 1))
+    values = rng.normal(8, 2, (6000, 1)) + noise + np.outer(effects, [0, 0, 0, 1, 1, 1])
+    kept = np.argsort(values.var(axis=1))[-1500:]
+    return values[kept], effects[kept]
 
 
 @pytest.mark.parametrize("genes", [60, 400, 5000])
@@ -27,6 +44,56 @@ def test_normalized_arrays_are_left_alone(rng):
     ratios = rng.normal(size=(400, 8)) * rng.uniform(0.3, 1, 8)
     assert differences(dataset(ratios)) == set()
     assert differences(dataset(ratios + np.arange(8) % 2)) == {"level"}
+
+
+def test_a_filter_for_variable_genes_makes_no_difference_in_level(rng, tmp_path):
+    values, effects = filtered(rng)
+    folds = gene_table(tmp_path, values)["log2_fold"]
+    assert_allclose(folds, values[:, 3:].mean(axis=1) - values[:, :3].mean(axis=1), atol=1e-9)
+    assert abs(folds[effects == 0].median()) < 0.05
+    assert differences(dataset(values + np.array([0.6, -0.5, 0, 0.3, -0.7, 0.4]))) == {"level"}
+
+
+def test_a_difference_in_spread_alone_or_in_one_array_is_aligned(rng):
+    values = simulate("log2", rng, genes=2000, samples=60)
+    assert differences(dataset(8 + (values - 8) * np.linspace(0.8, 1.2, 60))) == {"level", "spread"}
+    assert differences(dataset(values + (np.arange(60) == 7))) == {"level"}
+
+
+def test_floored_arrays_are_aligned_and_their_floor_stays(rng):
+    shifts = np.linspace(-1, 1, 8)
+    true = simulate("log2", rng, genes=2000)
+    data = dataset(np.maximum(true + shifts, 7.5))
+    assert compare_arrays(data).raw
+    aligned = prepared(data, {"step": "align_arrays"}).values
+    bright = true.mean(axis=1) > 10
+    assert_allclose((aligned - true)[bright].mean(axis=0), 0, atol=0.05)
+    assert_array_equal(aligned[(data.values == 7.5) & ~np.isnan(aligned)], 7.5)
+
+
+def test_both_counts_are_given_where_alignment_is_in_doubt(rng, tmp_path):
+    data = dataset(filtered(rng)[0], group="aaabbb")
+    aligned = prepared(data, {"step": "align_arrays"})
+    left, moved = (run("test", each, GROUPS, permutations=1) for each in (data, aligned))
+    (counts,) = left.summary["alignment"]["contrasts"].values()
+    for name, result in (("without", left), ("with", moved)):
+        significant = result.summary["significant"]
+        assert counts[name]["genes"] == significant["q_value"]
+        assert counts[name]["up"] == significant["up"]
+    passing = [in_order(each.tables["genes"])["q_value"] <= 0.05 for each in (left, moved)]
+    assert counts["shared"] == (passing[0] & passing[1]).sum()
+    page = " ".join(str(section("test", data, tmp_path, GROUPS, permutations=1).worries).split())
+    assert f"finds {counts['without']['genes']} genes" in page
+    assert f"without alignment and {counts['with']['genes']} genes" in page
+    assert "--normalize level" in page
+
+
+@pytest.mark.parametrize("depth", [1, 3])
+def test_a_clear_case_gets_one_count(rng, tmp_path, depth):
+    study, loaded, data = proposed(tmp_path, simulate("log2", rng, changed=40, depth=depth))
+    spec = study.analyses["test"]
+    job = make_job(spec, lambda: data, loaded=lambda: loaded)
+    assert analyse(spec, job).summary["alignment"] is None
 
 
 def test_level_and_spread_are_removed_and_folds_stay_right(rng, tmp_path):

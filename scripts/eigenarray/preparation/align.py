@@ -7,11 +7,10 @@ of the stable genes are not.
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.special import chdtri
 
 from eigenarray.core import arrays
 from eigenarray.core.arrays import Floats, Ints
-from eigenarray.core.dataset import LOG2_PER_UNIT, Dataset
+from eigenarray.core.dataset import Dataset
 from eigenarray.core.errors import InputError
 from eigenarray.core.state import State
 from eigenarray.preparation import spec
@@ -20,16 +19,10 @@ MOST_GENES = 4000
 FEWEST_GENES = 5
 STABLE_SHARE = 0.6
 ROUNDS = 8
-# How often arrays that agree are taken to differ.
-FALSE_ALARMS = 1e-3
-# A shift's error, over that of a plain mean of the stable genes: 1.3 to 1.6 on simulated noise.
-SELECTION_COST = 1.5
-# Smaller differences do not matter: in log2, as a share of the noise, and in slope.
+# If this share of the values equals the lowest, the others were raised to it.
+FLOORED_SHARE = 0.01
+# A smaller difference in level, in log2, does not matter.
 LEAST_SHIFT = 0.03
-LEAST_SHARE_OF_NOISE = 0.1
-LEAST_SLOPE = 0.03
-# Arrays whose quartiles show less than this share of a difference were normalized before.
-SHOWN = 0.25
 
 
 @dataclass(frozen=True)
@@ -58,7 +51,7 @@ class Reference:
         return (logs - shifts) / slopes
 
 
-def _usable_genes(logs: Floats) -> Ints:
+def usable_genes(logs: Floats) -> Ints:
     """The better observed half of the genes that vary: gaps fall on the low values."""
     seen = arrays.observed_count(logs) * arrays.varies(logs)
     if np.count_nonzero(seen) < 2 * FEWEST_GENES:
@@ -68,7 +61,7 @@ def _usable_genes(logs: Floats) -> Ints:
 
 def learn(logs: Floats, *, spread: bool) -> Reference:
     """Align on all genes, keep those that then vary least, and repeat."""
-    usable = _usable_genes(logs)
+    usable = usable_genes(logs)
     if len(usable) < FEWEST_GENES:
         raise InputError(f"Fewer than {FEWEST_GENES} genes vary, too few to compare arrays by.")
     values = logs[usable]
@@ -81,82 +74,49 @@ def learn(logs: Floats, *, spread: bool) -> Reference:
     return Reference(usable[stable], means[stable], spread)
 
 
-def _logs(data: Dataset) -> Floats:
-    if data.scale == "linear":
-        return np.log2(np.where(data.values > 0, data.values, np.nan))
+def _floor(data: Dataset) -> Floats | None:
+    """Return the value to which low ones were raised, as an array of one, if there is any."""
+    lowest = np.nanmin(data.values)
+    raised = np.count_nonzero(data.values == lowest)
+    if raised <= max(FLOORED_SHARE * data.values.size, len(data.samples)):
+        return None
+    return None if data.scale == "linear" and lowest <= 0 else np.array([lowest])
+
+
+def _logs(data: Dataset, floor: Floats | None) -> Floats:
     if data.scale == "counts":
         raise InputError("Counts are normalized by the step log_cpm.")
-    return data.values
+    values = data.values if floor is None else np.where(data.values > floor, data.values, np.nan)
+    return np.log2(np.where(values > 0, values, np.nan)) if data.scale == "linear" else values
+
+
+def measured_logs(data: Dataset) -> Floats:
+    """Return the logs, genes x samples, with gaps for zeros and floors, which show no level."""
+    return _logs(data, _floor(data))
 
 
 def learn_alignment(training: Dataset, step: spec.AlignArrays) -> State:
-    """The stable genes, and their means."""
+    """The stable genes, their means, and any floor."""
     if step.spread and training.scale == "linear":
         raise InputError("Spreads are aligned on a log scale. Put a log step first.")
-    reference = learn(_logs(training), spread=step.spread)
-    return {"stable": reference.genes, "means": reference.means}
+    floor = _floor(training)
+    reference = learn(_logs(training, floor), spread=step.spread)
+    state = {"stable": reference.genes, "means": reference.means}
+    return state if floor is None else state | {"floor": floor}
 
 
-def align_arrays(data: Dataset, step: spec.AlignArrays, stable: Ints, means: Floats) -> Dataset:
-    """(x - a) / b on a log scale. Linear values are divided by 2^a, so that zeros stay zeros."""
-    logs = _logs(data)
-    reference = Reference(stable, means, step.spread)
-    if data.scale == "linear":
-        return replace(data, values=data.values / np.exp2(reference.lines(logs)[0]))
-    return replace(data, values=reference.aligned(logs))
+def align_arrays(
+    data: Dataset, step: spec.AlignArrays, stable: Ints, means: Floats, floor: Floats | None = None
+) -> Dataset:
+    """(x - a) / b on a log scale. Linear values are divided by 2^a, so that zeros stay zeros.
 
-
-def _beyond_chance(estimates: Floats, error: float, least: float) -> bool:
-    """Whether the samples scatter, or one stands apart, by more than error and `least` allow."""
-    df = len(estimates) - 1
-    scatter = np.var(estimates, ddof=1) > error**2 * chdtri(df, FALSE_ALARMS) / df + least**2
-    return bool(scatter or np.abs(estimates - np.median(estimates)).max() > 5 * (error + least))
-
-
-def _noise(aligned: Floats) -> float:
-    """The robust SD of a gene among the samples."""
-    count = aligned.shape[1]
-    return float(
-        1.4826 * np.nanmedian(np.abs(arrays.centred(aligned))) * np.sqrt(count / (count - 1))
-    )
-
-
-def _differ_in_level(logs: Floats) -> bool:
-    reference = learn(logs, spread=False)
-    shifts, _ = reference.lines(logs)
-    noise = _noise(reference.aligned(logs))
-    error = SELECTION_COST * noise / np.sqrt(len(reference.genes))
-    least = max(LEAST_SHIFT, LEAST_SHARE_OF_NOISE * noise)
-    in_medians = np.nanstd(arrays.median(logs, axis=0)) > SHOWN * shifts.std()
-    return bool(in_medians and _beyond_chance(shifts, error, least))
-
-
-def _differ_in_spread(logs: Floats, widths: Floats) -> bool:
-    reference = learn(logs, spread=True)
-    _, slopes = reference.lines(logs)
-    noise = _noise(reference.aligned(logs))
-    error = SELECTION_COST * noise / np.sqrt(len(reference.genes)) / reference.means.std()
-    in_widths = np.nanstd(widths) > SHOWN * slopes.std() * np.nanmean(widths)
-    return bool(in_widths and _beyond_chance(slopes, error, LEAST_SLOPE))
-
-
-def differences(data: Dataset) -> set[str]:
-    """Which of "level" and "spread" the training arrays differ in.
-
-    Both the stable genes and the arrays' own quartiles must show it. Where only the quartiles
-    differ, some genes truly changed; where only the stable genes do, the arrays were already
-    normalized in another way.
+    Values at the `floor` stay there, or genes that no array detects would come to differ.
     """
-    logs = _logs(data)[:, ~data.held_out]
-    logs = logs[:, arrays.varies(logs, axis=0)]
-    if logs.shape[1] < 2 or len(usable := _usable_genes(logs)) < FEWEST_GENES:
-        return set()
-    logs = logs[usable] * LOG2_PER_UNIT.get(data.scale, 1.0)
-    logs = logs[:, arrays.varies(logs, axis=0)]
-    low, median, high = np.nanquantile(logs, [0.25, 0.5, 0.75], axis=0)
-    # Log ratios have no profile in common, and their spread is the biology.
-    if arrays.mean(logs - median).std() < 2 * _noise(logs - median):
-        centred = (np.abs(median) < (high - low) / 2).all()
-        return {"level"} if not centred and _differ_in_level(logs) else set()
-    verdicts = {"level": _differ_in_level(logs), "spread": _differ_in_spread(logs, high - low)}
-    return {name for name, differs in verdicts.items() if differs}
+    shifts, slopes = Reference(stable, means, step.spread).lines(_logs(data, floor))
+    if data.scale == "linear":
+        aligned = data.values / np.exp2(shifts)
+    else:
+        aligned = (data.values - shifts) / slopes
+    if floor is not None:
+        aligned = np.where(data.values <= floor, floor, np.maximum(aligned, floor))
+    return replace(data, values=aligned)

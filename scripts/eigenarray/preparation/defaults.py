@@ -11,7 +11,7 @@ from eigenarray.core.dataset import LOG2_PER_UNIT, Dataset
 from eigenarray.core.errors import InputError
 from eigenarray.core.looks import adds_up_to_a_million, count_offset
 from eigenarray.core.settings import Normalization
-from eigenarray.preparation.align import differences
+from eigenarray.preparation.levels import compare_arrays
 from eigenarray.preparation.normalize import blank_zeros, linear_values
 from eigenarray.preparation.single_colour import BACKGROUND, DETECTION
 from eigenarray.preparation.spec import BlankZeros
@@ -131,6 +131,6 @@ def proposed_steps(data: Dataset, group: str | None, normalize: Normalization) -
         return steps
     if normalize == "level":
         return first + _aligning(data, group, spread=False)
-    if not data.normalized and data.scale != "standardized" and (found := differences(data)):
-        return first + _aligning(data, group, spread="spread" in found)
+    if (verdict := compare_arrays(data)).raw:
+        return first + _aligning(data, group, spread=verdict.spread)
     return first + steps

@@ -19,7 +19,7 @@ from eigenarray.design.contrasts import Contrast
 from eigenarray.design.experiment import Experiment
 from eigenarray.design.outcomes import Survival
 from eigenarray.design.participation import Requirement, to_model
-from eigenarray.methods.differences.test import asking, tables
+from eigenarray.methods.differences.test import alignment, asking, tables
 from eigenarray.methods.differences.test.found import centred_values, clearest, overlap
 from eigenarray.methods.differences.test.hazards import fit_hazards
 from eigenarray.methods.differences.test.moderated import fit_contrasts
@@ -195,6 +195,7 @@ def compute(job: Job, spec: Spec) -> Findings:
         "tested_samples": len(data.samples),
         "left_out": len(job.data.samples) - len(data.samples),
         "set_aside": data.set_aside.sum(),
+        "alignment": alignment.both_answers(job, spec, found),
         "has_fold": any(table["log2_fold"].notna().any() for table in found.values()),
     }
     return Findings(written, summary)
