@@ -13,7 +13,7 @@ from scipy.special import chdtri
 from eigenarray.core import arrays
 from eigenarray.core.arrays import Floats
 from eigenarray.core.dataset import LOG2_PER_UNIT, Dataset
-from eigenarray.core.looks import count_offset
+from eigenarray.core.looks import adds_up_to_a_million, count_offset
 from eigenarray.preparation import align
 from eigenarray.preparation.normalize import linear_values
 
@@ -28,8 +28,8 @@ RAW = 1 / 3
 CLEARLY_RAW = 1 / 2
 # The most extreme of many arrays lies about three SDs out.
 WEIGHT_OF_ONE = 1 / 3
-# The range of totals that count as equal, as a share of their mean.
-EQUAL_TOTALS = 0.02
+# Quantile normalization leaves a percentile this close in all arrays, in log2.
+SAME_PERCENTILE = 0.003
 # How often arrays that agree are taken to differ.
 FALSE_ALARMS = 1e-3
 # A shift's error, over that of a plain mean of the stable genes: 1.3 to 1.6 on simulated noise.
@@ -156,9 +156,12 @@ def _are_logs_of_counts(data: Dataset) -> bool:
     return bool(count_offset(data.values, data.scale))
 
 
-def _have_equal_totals(data: Dataset) -> bool:
-    totals = np.nansum(linear_values(data.training, data.scale), axis=0)
-    return bool(np.ptp(totals) < EQUAL_TOTALS * totals.mean())
+def _are_parts_per_million(data: Dataset) -> bool:
+    """Whether these are TPM or CPM, or their logs, that were not then given one distribution."""
+    linear = linear_values(data.training, data.scale)
+    if not any(adds_up_to_a_million(linear - offset) for offset in (0, 1)):
+        return False
+    return bool(np.ptp(np.log2(np.nanquantile(linear, 0.9, axis=0) + 1)) > SAME_PERCENTILE)
 
 
 def compare_arrays(data: Dataset) -> Verdict:
@@ -177,8 +180,7 @@ def compare_arrays(data: Dataset) -> Verdict:
         return Verdict()
     # Values that turn back into whole counts cannot have been normalized.
     evidence = 1.0 if _are_logs_of_counts(data) else max(level or 0, spread or 0)
-    # Equal totals are a normalization, but fail where a few genes take much of each total.
-    scaled = _have_equal_totals(data)
-    if evidence <= (CLEARLY_RAW if scaled else RAW):
-        return Verdict(in_doubt=True)
-    return Verdict(raw=True, spread=spread is not None, in_doubt=scaled or evidence < CLEARLY_RAW)
+    if evidence > RAW:
+        return Verdict(raw=True, spread=spread is not None, in_doubt=evidence < CLEARLY_RAW)
+    # Equal totals correct only for depth. Like counts, they still need correction for composition.
+    return Verdict(raw=level is not None and _are_parts_per_million(data), in_doubt=True)
