@@ -17,6 +17,7 @@ from scipy import stats
 
 import eigenarray
 from eigenarray.core.dataset import Dataset
+from eigenarray.core.settings import Design
 from eigenarray.notebook.data import Prepared
 from eigenarray.preparation.defaults import proposed_steps
 from helpers import SHARED, prepared, run
@@ -173,7 +174,7 @@ def null_draw(
     drawn = pool.take_samples(rng.choice(len(pool.samples), sum(sizes), replace=False))
     groups = np.repeat(list("abc")[: len(sizes)], sizes)
     data = replace(drawn, samples=drawn.samples.assign(group=groups))
-    data = prepared(data, *proposed_steps(data, "group", "auto"))
+    data = prepared(data, *proposed_steps(data, Design(group="group"), "auto"))
     design = {"group": "group"} if len(sizes) == 2 else {"formula": "~ group"}
     return counted(run("gene_sets", data, design, gmt=gmt, between_groups=False).tables["sets"])
 

@@ -7,6 +7,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from eigenarray.analysis import gene_models
+from eigenarray.core.settings import Design
 from eigenarray.preparation.defaults import default_steps
 from eigenarray.stats.models.survival import log_rank
 from eigenarray.stats.nulls import group_statistics, sam
@@ -184,7 +185,7 @@ def test_quantile_normalization_equals_limma():
 
 def test_counts_equal_edger_and_limma_trend():
     data, theirs = dataset(oracle("counts"), "counts", group="aaabbb"), oracle("edger")
-    data = prepared(data, *default_steps(data, "group"))
+    data = prepared(data, *default_steps(data, Design(group="group")))
     assert list(data.genes.index) == [f"g{gene}" for gene in theirs["gene"]]
     assert_allclose(data.values, theirs.iloc[:, 1:-1], atol=1e-8)
     found = run("test", data, {"group": "group"}, variance="pooled", trend=True, permutations=9)

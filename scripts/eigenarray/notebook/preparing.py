@@ -26,8 +26,8 @@ def _applied(
 def prepared_for(data: Data | Prepared, entries: dict[str, Any]) -> Prepared:
     """The data with these further entries in their design.
 
-    Default steps follow the design, as the command's do: the smallest group sets the filter of
-    counts. So they are applied afresh if the entries change them.
+    Default steps follow the design, as the command's do: the smallest condition sets the filter
+    of counts. So they are applied afresh if the entries change them.
     """
     if isinstance(data, Data):
         return prepare(data, design=entries)

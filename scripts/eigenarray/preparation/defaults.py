@@ -10,7 +10,8 @@ from eigenarray.core.columns import MISSING_CODES
 from eigenarray.core.dataset import LOG2_PER_UNIT, Dataset
 from eigenarray.core.errors import InputError
 from eigenarray.core.looks import adds_up_to_a_million, count_offset
-from eigenarray.core.settings import Normalization
+from eigenarray.core.settings import Design, Normalization
+from eigenarray.design.replication import fewest_replicates
 from eigenarray.preparation.levels import compare_arrays
 from eigenarray.preparation.normalize import blank_zeros, linear_values
 from eigenarray.preparation.single_colour import BACKGROUND, DETECTION
@@ -58,28 +59,24 @@ def _to_log2(data: Dataset) -> Steps:
     return [log]
 
 
-def _samples_needed(data: Dataset, group: str | None) -> int:
-    """In how many samples a gene must be seen. Only the sizes of the groups decide."""
-    fewest = ceil(len(data.samples) / 4)
-    if group:
-        sizes = data.samples[group].value_counts().drop("", errors="ignore")
-        # A group of one is not tested, so it does not set the filter.
-        fewest = min(sizes[sizes > 1], default=fewest)
+def _samples_needed(data: Dataset, design: Design | None) -> int:
+    """Return in how many samples a gene must be seen. Only the sizes of the conditions decide."""
+    fewest = fewest_replicates(data, design or Design())
     # edgeR's rule: all of the smallest group up to ten samples, and 70% of those beyond.
     return ceil(min(fewest, 10) + 0.7 * max(fewest - 10, 0) - 1e-9)
 
 
-def _count_steps(data: Dataset, group: str | None) -> Steps:
-    needed = _samples_needed(data, group)
+def _count_steps(data: Dataset, design: Design | None) -> Steps:
+    needed = _samples_needed(data, design)
     return [{"step": "filter_counts", "min_samples": needed}, {"step": "log_cpm"}]
 
 
-def default_steps(data: Dataset, group: str | None = None) -> Steps:
+def default_steps(data: Dataset, design: Design | None = None) -> Steps:
     """Only what the scale demands. No spread filter: clustering takes its own most variable
     genes.
     """
     if data.scale == "counts":
-        return _count_steps(data, group)
+        return _count_steps(data, design)
     if "red" in data.layers:
         by_tip = bool(data.genes["print_tip"].value_counts().min() >= 100)
         return [{"step": "subtract_background"}, {"step": "lowess", "by_print_tip": by_tip}]
@@ -88,7 +85,7 @@ def default_steps(data: Dataset, group: str | None = None) -> Steps:
     return _to_log2(data) if data.scale == "linear" else []
 
 
-def _aligning(data: Dataset, group: str | None, *, spread: bool) -> Steps:
+def _aligning(data: Dataset, design: Design | None, *, spread: bool) -> Steps:
     """The default steps with alignment, which must come before any floor or offset.
 
     After one, it would move the zeros apart, and genes that were never seen would differ.
@@ -98,27 +95,30 @@ def _aligning(data: Dataset, group: str | None, *, spread: bool) -> Steps:
         return [align, *_to_log2(data)]
     if data.scale in LOG2_PER_UNIT:
         if not np.isnan(data.values).any() and (offset := count_offset(data.values, data.scale)):
-            return [{"step": "unlog", "offset": offset, "to": "counts"}, *_count_steps(data, group)]
+            return [
+                {"step": "unlog", "offset": offset, "to": "counts"},
+                *_count_steps(data, design),
+            ]
         if np.nanmin(data.values) == 0 and (data.values == 0).mean() >= 0.01:
             return [{"step": "unlog", "offset": 1}, align, {"step": "log", "offset": 1}]
     return [*default_steps(data), align | {"spread": True} if spread else align]
 
 
-def detection_steps(data: Dataset, group: str | None) -> Steps:
+def detection_steps(data: Dataset, design: Design | None) -> Steps:
     """The filter that follows normalization, if the arrays say which probes they detect."""
     if DETECTION not in data.layers:
         return []
-    return [{"step": "filter_detected", "min_samples": _samples_needed(data, group)}]
+    return [{"step": "filter_detected", "min_samples": _samples_needed(data, design)}]
 
 
-def proposed_steps(data: Dataset, group: str | None, normalize: Normalization) -> Steps:
+def proposed_steps(data: Dataset, design: Design | None, normalize: Normalization) -> Steps:
     """What the scale demands, and the normalization that was asked for or that the data need.
 
     A `quantile` step that was asked for is the caller's to add, after any dye swaps are undone.
     """
     first: Steps = [{"step": "blank_zeros"}] if _zeros_are_undetected(data) else []
     data = with_gaps_shown(data)
-    steps = default_steps(data, group)
+    steps = default_steps(data, design)
     if normalize == "none" and data.scale == "counts":
         steps[-1]["tmm"] = False
     if normalize in ("none", "quantile") or data.scale == "counts":
@@ -130,7 +130,7 @@ def proposed_steps(data: Dataset, group: str | None, normalize: Normalization) -
         steps.insert(-1, {"step": "quantile" if normalize == "auto" else "align_arrays"})
         return steps
     if normalize == "level":
-        return first + _aligning(data, group, spread=False)
+        return first + _aligning(data, design, spread=False)
     if (verdict := compare_arrays(data)).raw:
-        return first + _aligning(data, group, spread=verdict.spread)
+        return first + _aligning(data, design, spread=verdict.spread)
     return first + steps

@@ -35,10 +35,10 @@ class ProposedDesign:
     def steps(self, data: Dataset, normalize: Normalization) -> Steps:
         """The study's `prepare`."""
         grouped = with_groups(data, self.design)
-        steps = proposed_steps(grouped, self.design.group, normalize) + self.flips
+        steps = proposed_steps(grouped, self.design, normalize) + self.flips
         if normalize == "quantile":
             steps.append({"step": "quantile"})
-        return steps + detection_steps(grouped, self.design.group)
+        return steps + detection_steps(grouped, self.design)
 
 
 def _flips(data: Dataset, reference: str) -> Steps:

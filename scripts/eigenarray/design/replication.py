@@ -1,0 +1,41 @@
+"""How many samples stand behind each of the design's means, which sets the filter of genes."""
+
+import numpy as np
+
+from eigenarray.core.arrays import Floats
+from eigenarray.core.dataset import Dataset
+from eigenarray.core.errors import InputError
+from eigenarray.core.settings import Design
+from eigenarray.design.experiment import work_out
+from eigenarray.design.participation import taking_part, to_model
+
+# With no design, a gene must be seen in this share of the samples.
+DEFAULT_SHARE = 0.25
+
+
+def _worth_in_model(data: Dataset, design: Design) -> Floats:
+    """Return 1 / each sample's leverage, which is the size of its group if the model has groups."""
+    against = "formula" if design.formula else "group"
+    # A gene that one condition expresses must stay, but not one that only a batch does.
+    design = design.model_copy(update={"covariates": []})
+    try:
+        usable = taking_part(data, design, to_model(design, against))
+        matrix = work_out(usable.samples, design, against, in_full=True).matrix.to_numpy()
+    except InputError:
+        # The analyses that need this model say why there is none. The others still run.
+        return np.zeros(0)
+    leverages = np.sum(matrix * np.linalg.pinv(matrix).T, axis=1)
+    return 1 / leverages[leverages > 0]
+
+
+def fewest_replicates(data: Dataset, design: Design) -> float:
+    """Return the number of samples in the design's smallest condition, such as a group at a time.
+
+    A condition of one sample is not tested on its own, so it does not count.
+    """
+    sizes = np.zeros(0)
+    if column := design.group or design.time:
+        sizes = data.samples[column].value_counts().drop("", errors="ignore").to_numpy()
+    if design.formula or (design.group and design.time):
+        sizes = np.append(sizes, _worth_in_model(data, design).round(6))
+    return float(min(sizes[sizes > 1], default=np.ceil(DEFAULT_SHARE * len(data.samples))))
