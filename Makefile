@@ -7,7 +7,7 @@ ifneq ($(wildcard ../shared/data),)
 export EIGENARRAY_MIRROR ?= $(abspath ../shared/data)
 endif
 
-.PHONY: examples papers test test-full lint docs format bench bench-peers bench-first-look bench-first-release bench-growth bench-scale bench-cohort calibration survival-rates
+.PHONY: examples papers test test-full lint docs format bench bench-peers bench-first-look bench-first-release bench-growth bench-scale bench-cohort bench-real calibration survival-rates
 
 examples papers: .venv/.run
 	@$(BIN)/eigenarray $@ $(RUN_OPTIONS)
@@ -39,6 +39,11 @@ bench-cohort: .venv/.dev
 
 bench-peers: .venv/.dev
 	$(MEASURE) benchmarks/peers.py
+
+bench-real: .venv/.dev
+	$(MEASURE) benchmarks/real_genes.py
+	$(MEASURE) benchmarks/real_pathways.py
+	$(MEASURE) benchmarks/real_classifier.py
 
 calibration: .venv/.dev
 	$(MEASURE) benchmarks/calibration.py

@@ -21,7 +21,7 @@ class Modelling(Analysis):
 
     relabel_only: bool = False
     """Use plain relabelling, as the classic papers did. It also responds to groups that differ
-    only in spread, which the default's rotations guard against."""
+    only in spread, which the default guards against."""
 
     def complete(self, steps: Sequence[Step]) -> None:
         """Choose the outcome, and refuse a design that its test cannot take."""
