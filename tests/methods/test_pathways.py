@@ -89,6 +89,18 @@ def test_one_variance_is_misled_by_spread():
     assert default <= stats.binom.isf(0.001, 200, 0.05) < pooled
 
 
+def test_a_set_may_vary_more_in_one_group_though_single_genes_do_not(rng):
+    values = rng.normal(size=(4000, 24))
+    # In the small group, the first set's genes move together, and one sample goes against the rest.
+    values[:MODULE, 20:] += [1.5, 1.5, 1.5, -0.5]
+    data = dataset(values, genes={"s": np.arange(4000) // MODULE}, group="a" * 20 + "b" * 4)
+    default, pooled = (
+        run("gene_sets", data, GROUP, column="s", variance=own, **QUICK).tables["sets"].loc["0"]
+        for own in ("auto", "pooled")
+    )
+    assert pooled["found"] and not default["found"]
+
+
 @pytest.mark.parametrize("name", ["3 v 3", "interaction, 2 groups x 3 times x 3", "survival, 40"])
 def test_correlated_sets_stand_out_with_no_effect_but_are_not_found(name):
     table = rows_of(DESIGNS[name], study(DESIGNS[name], 0, modules=50))

@@ -327,9 +327,15 @@ def variances_like(genes: Variances, squares: Floats, df: Floats, doubt: float) 
     No level s is borrowed. With probability `doubt`, a row is of any class, whatever the genes are.
     """
     usable = np.flatnonzero(squares.sum(axis=1) > 0)
-    known = genes.prior.proportions
-    proportions = (1 - doubt) * known + doubt / len(known)
-    prior = replace(genes.prior, proportions=proportions, df=VAGUE_DF)
+    left_out = LIKENESS[genes.prior.likeness.min() > LIKENESS]
+    known = np.pad(genes.prior.proportions, (0, len(left_out)))
+    prior = replace(
+        genes.prior,
+        likeness=np.append(genes.prior.likeness, left_out),
+        proportions=(1 - doubt) * known + doubt / len(known),
+        offsets=np.pad(genes.prior.offsets, [(0, len(left_out)), (0, 0)]),
+        df=VAGUE_DF,
+    )
     level = (squares[usable] / prior.factors).sum(axis=1) / df[usable].sum(axis=1)
     rows = _Genes((squares[usable] / level[:, None]).T / 2, df[usable].T / 2, VAGUE_DF / 2)
     return _posterior(prior, rows, level, usable, df)
