@@ -101,7 +101,7 @@ def test_leave_one_out_equals_a_scikit_learn_pipeline(rng):
         np.arange(24),
         np.ones(24),
     )
-    scores, _ = validation.out_of_fold(procedure.cross_validate(labels, rng))
+    scores = validation.out_of_fold(procedure.cross_validate(labels, rng))
     pipeline = make_pipeline(SelectKBest(k=10), StandardScaler(), NearestCentroid())
     assert_array_equal(
         scores[0, 0].argmax(axis=1), cross_val_predict(pipeline, x, labels, cv=LeaveOneOut())

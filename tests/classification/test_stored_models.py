@@ -4,6 +4,7 @@ import json
 import re
 from dataclasses import replace
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -76,7 +77,9 @@ def page(folder, data, **settings):
 def plain_text():
     steps = [LOG, {"step": "align_arrays"}, {"step": "quantile"}, {"step": "centre", "of": "genes"}]
     data = on_scale(cohort(genes=70), "linear")
-    return analyse(*job_of(data, steps, classifiers=["knn"])).files["model.json"]
+    return analyse(*job_of(data, steps, classifiers=["dlda", "knn"], min_confidence=0.8)).files[
+        "model.json"
+    ]
 
 
 @pytest.mark.parametrize("name", [name for name, entry in CLASSIFIERS.items() if entry.storable])
@@ -86,6 +89,32 @@ def test_a_stored_classifier_gives_the_calls_of_its_run(tmp_path, name):
     assert_frame_equal(
         model.apply(new_samples(data))[CALL], calls[TRAINING:][CALL], check_exact=True
     )
+
+
+@pytest.mark.parametrize("classes", ["ab", "abc"])
+@pytest.mark.parametrize("costs", [{}, {"b": 3}])
+def test_a_stored_average_gives_the_calls_of_its_run(tmp_path, classes, costs):
+    data = cohort(new=6, classes=classes)
+    names = ["dlda", "weighted_voting", "knn", "linear_svm"]
+    calls, model = trained(tmp_path, data, classifiers=names, gene_counts=[5, 10, 20], costs=costs)
+    # Five genes are too few for three classes.
+    assert len(model.rule.predictor.members) == 4 * (3 if classes == "ab" else 2)
+    applied = model.apply(new_samples(data))[CALL]
+    assert_frame_equal(applied, calls[TRAINING:][CALL], check_exact=True)
+    alone = model.apply(new_samples(data).take_samples(np.array([3])))[CALL]
+    assert_frame_equal(alone, applied[3:4], check_exact=True)
+
+
+@pytest.mark.parametrize("name", ["chosen", "knn", "weighted_voting"])
+def test_a_model_of_format_1_gives_the_calls_that_it_gave(name):
+    """Version 0.1.0 wrote these models and their calls, from simulated samples."""
+    folder = Path(__file__).parent / "format_1"
+    assert json.loads((folder / f"{name}.json").read_text())["version"] == 1
+    values = pd.read_csv(folder / "samples.tsv", sep="\t", index_col=0)
+    expected = pd.read_csv(folder / f"{name}.tsv", sep="\t", index_col=0)
+    calls = read_model(folder / f"{name}.json").apply(dataset(values.to_numpy()))
+    calls = calls[expected.columns].set_axis(expected.index)
+    assert_frame_equal(calls, expected, check_dtype=False, rtol=1e-9)
 
 
 PREPARATIONS = {
@@ -226,9 +255,19 @@ def test_the_printed_numbers_give_the_calls(tmp_path, name, classes, costs):
     assert [classes[winner] for winner in winners] == list(calls)
 
 
+def test_beside_an_average_the_first_linear_rule_is_printed(tmp_path):
+    data = cohort(new=2)
+    found, section = page(tmp_path, data, classifiers=["knn", "linear_svm", "dlda"])
+    alone = analyse(*job_of(data, classifiers=["linear_svm"]))
+    assert_frame_equal(found.tables["weights"], alone.tables["weights"])
+    assert found.summary["model"]["thresholds"] == alone.summary["model"]["thresholds"]
+    assert "This is Linear SVM alone, on 10 genes" in section.body
+
+
 @pytest.mark.parametrize(
     ("settings", "why"),
     [
+        ({"classifiers": ["dlda", "tree"]}, "kind tree"),
         ({"classifiers": ["tree"]}, "kind tree"),
         ({"design": GROUP | {"block": "batch"}}, "each batch"),
         ({"prepare": [{"step": "standardize", "of": "genes", "within": "batch"}]}, "goes by batch"),
@@ -300,8 +339,8 @@ def test_scores_and_templates_go_through_the_file(tmp_path, rng):
         (lambda text: text[:-40], "not whole JSON"),
         (lambda text: "[" * 100_000, "not a model"),
         (lambda text: '{"format": 1}', "not a model"),
-        (lambda text: text.replace('"version":1', '"version":2'), "format 2.*Upgrade"),
-        (lambda text: text.replace('"least":0.8', '"least":0.7'), "checksum"),
+        (lambda text: text.replace('"version":2', '"version":3'), "format 3.*Upgrade"),
+        (lambda text: text.replace('"least":0.8', '"least":0.75'), "checksum"),
         (lambda text: text.replace('"least":0.8', '"least":NaN'), "damaged"),
     ],
 )

@@ -24,7 +24,7 @@ def test_a_planted_class_is_predicted_from_the_planted_genes(rng):
     summary = found.tables["summary"]
     assert (summary["error"] < 0.1).all() and (summary["auc"] > 0.95).all()
     assert (summary["p_permutation"] == 1 / 40).all()
-    assert found.summary["headline"]["classifier"] == "best_in_fold"
+    assert found.summary["headline"]["classifier"] == "average"
     assert all(int(gene[1:]) < 15 for gene in found.tables["genes"].index[:10])
     assert found.tables["confusion"].groupby("classifier")[
         "count"
@@ -32,7 +32,7 @@ def test_a_planted_class_is_predicted_from_the_planted_genes(rng):
 
 
 def test_a_samples_own_label_cannot_reach_its_prediction(rng):
-    """The sharpest check for a leak: selection, tuning and the choice of classifier included."""
+    """The sharpest check for a leak: selection, tuning and the average included."""
     spec = settled("classify", GROUP)
     setup = set_up(make_job(spec, lambda: planted(rng, "ab" * 8, shift=0.3)), spec, folds=None)
     flipped = np.where(np.arange(16) == 0, 1, setup.labels)
@@ -42,7 +42,6 @@ def test_a_samples_own_label_cannot_reach_its_prediction(rng):
     )
     assert_array_equal(before[0].scores, after[0].scores)
     assert_array_equal(before[0].genes, after[0].genes)
-    assert before[0].winner == after[0].winner
     assert not np.array_equal(before[1].scores, after[1].scores)
 
 

@@ -79,14 +79,15 @@ class Classifying(Predicting, Sharded):
     """Shuffles of the labels, each through the whole procedure. Default: 499, 199 or 99, by
     the size of the matrix."""
     slow_permutations: Shuffles | None = None
-    """The same for slow classifiers, and so for `best_in_fold`. Default: 19 for scikit-learn's, 39
+    """The same for slow classifiers, and so for the average. Default: 19 for scikit-learn's, 39
     for the SVM with over 200 samples; never more than `permutations`."""
     costs: dict[str, Positive] = {}
     """By class, the cost of missing it; others cost 1. The inner loop sets the thresholds."""
-    min_confidence: Proportion = 0.8
-    """A prediction that is less likely than this to be right is "no call"."""
+    min_confidence: Proportion | None = None
+    """A prediction that is less likely than this to be right is "no call". Default: 0.65, or less
+    where withholding those calls does not lower the cross-validated error."""
     min_strength: Proportion = 0.3
-    """The same for weighted voting, by Golub's prediction strength."""
+    """The same for weighted voting alone, by Golub's prediction strength."""
     align: bool = True
     """Bring each held-out, unlabelled or later sample onto the training scale, by reference genes.
     If false it is taken as it is, and gets no call if its level is unlike the training data's."""

@@ -7,7 +7,6 @@ from eigenarray.analysis.prediction.final import Arrivals
 from eigenarray.analysis.prediction.setup import Setup
 from eigenarray.analysis.stored.model import Model, with_refusals
 from eigenarray.analysis.stored.rules import NO_CALL, Classes
-from eigenarray.core.arrays import Floats
 from eigenarray.stats.learning.performance import wilson_interval
 
 CHANCE_LEVEL = 0.05
@@ -47,17 +46,17 @@ def _of_new_samples(arrivals: Arrivals, rule: Classes, errors: pd.Series) -> pd.
 
 
 def calls_of(
-    arrivals: Arrivals, rule: Classes, errors: pd.Series, validated: Floats, truth: pd.Series
+    arrivals: Arrivals, rule: Classes, errors: pd.Series, validated: pd.DataFrame, truth: pd.Series
 ) -> pd.DataFrame:
     """All samples' calls by the classifier whose row of the summary is `errors`.
 
-    Training samples are called from their `validated` logits, and the others as a stored model
-    calls them.
+    `validated` has the training samples' calls, out of fold. The others are called as a stored
+    model calls them.
     """
     data = arrivals.setup.data
     count = len(validated)
     x = data.with_genes(pd.Index(rule.genes)).values.T[:count]
-    parts = [with_refusals(rule.decide(validated), x, [""] * count)]
+    parts = [with_refusals(validated, x, [""] * count)]
     if len(arrivals.samples):
         parts.append(_of_new_samples(arrivals, rule, errors))
     calls = pd.concat(parts).set_axis(data.samples.index)

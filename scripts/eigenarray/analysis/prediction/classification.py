@@ -10,7 +10,7 @@ import pandas as pd
 from eigenarray.analysis.job import Job, Tallies
 from eigenarray.analysis.predicting import Classifying
 from eigenarray.analysis.prediction import calls, tables
-from eigenarray.analysis.prediction.final import Arrivals, obstacle, rule_from
+from eigenarray.analysis.prediction.final import Arrivals, calibrated_rule, obstacle
 from eigenarray.analysis.prediction.setup import Setup, set_up
 from eigenarray.analysis.prediction.shuffles import Round, rounds_of, shuffled_errors, validate
 from eigenarray.analysis.prediction.stating import stated
@@ -22,7 +22,8 @@ from eigenarray.core.errors import InputError, suggestion
 from eigenarray.core.parallel import Share
 from eigenarray.core.results import Findings
 from eigenarray.stats.learning import performance, validation
-from eigenarray.stats.learning.validation import Final
+from eigenarray.stats.learning.averaging import averaged_gene_counts
+from eigenarray.stats.learning.linear_form import linear_form
 
 FEWEST_FOR_COSTS = 5
 INNER_FOLDS_FOR_COSTS = 3
@@ -104,16 +105,16 @@ def _smallest_p(rounds: dict[str, Round], name: str) -> float | None:
 
 
 def _about(
-    setup: Setup, rounds: dict[str, Round], errors: pd.Series, final: Final, called: pd.DataFrame
+    setup: Setup, rounds: dict[str, Round], errors: pd.Series, rule: Classes, called: pd.DataFrame
 ) -> dict[str, Any]:
     """What the report says of the reported classifier."""
-    predictor = final.predictors[setup.position(setup.headline, final)]
     unlabelled = called[called["role"] == "unlabelled"]
     return setup.description() | {
         "groups": setup.levels,
         "sizes": np.bincount(setup.unit_labels),
         "headline": {"classifier": setup.headline} | errors.to_dict(),
-        "final": {"classifier": predictor.classifier, "genes": len(predictor.genes)},
+        "final": {"classifier": setup.headline, "genes": len(rule.genes), "least": rule.least},
+        "averaged_gene_counts": averaged_gene_counts(setup.procedure.sizes, len(setup.levels)),
         "blocks": setup.strata.max() + 1,
         "blocks_in_folds": setup.blocks_in_folds,
         "smallest_p": _smallest_p(rounds, setup.headline),
@@ -132,11 +133,12 @@ def _about(
     }
 
 
-def _final_model(arrivals: Arrivals, rule: Classes, errors: pd.Series) -> Findings:
-    """The reported predictor as a file, and as a table if it is linear."""
+def _final_model(arrivals: Arrivals, rules: dict[str, Classes], errors: pd.Series) -> Findings:
+    """The reported predictor as a file, and the first linear one as a table."""
     setup = arrivals.setup
-    classifier = rule.predictor.classifier
-    why_not = obstacle(setup, [classifier])
+    classifier = setup.headline
+    rule = rules[classifier]
+    why_not = obstacle(setup, [each.name for each in setup.procedure.classifiers])
     about = {
         "predicts": arrivals.job.design.group,
         "classifier": classifier,
@@ -147,10 +149,12 @@ def _final_model(arrivals: Arrivals, rule: Classes, errors: pd.Series) -> Findin
     model = Model(arrivals.intake, rule, about, calls.withheld(setup, errors))
     reference = model.intake.reference
     assert reference
-    weights, thresholds = stated(rule)
+    linear = next((name for name, own in rules.items() if linear_form(own.predictor)), classifier)
+    weights, thresholds = stated(rules[linear])
     summary = {
         "not_stored": why_not,
         "withheld": model.withheld,
+        "linear": linear,
         "thresholds": thresholds,
         "aligned": reference.levels is None,
         "reference_genes": len(reference.stable),
@@ -168,32 +172,24 @@ def classify(job: Job, spec: Classifying, *, with_model: bool = False) -> Findin
     rounds = rounds_of(setup, spec, job.seed)
     repeats = validate(procedure, setup.labels, job.seed)
     final = procedure.fit(setup.labels, np.random.default_rng([job.seed, 0, 2]))
-    scores, winners = validation.out_of_fold(repeats)
+    scores = validation.out_of_fold(repeats)
+    summary, shuffles = _tested(_errors(setup, scores), rounds, tallies)
 
-    def reported(by_classifier: Floats) -> Floats:
-        return validation.with_winners(by_classifier, winners)[: len(setup.names)]
-
-    summary, shuffles = _tested(_errors(setup, reported(scores)), rounds, tallies)
-    factors = np.array(
-        [performance.sharpness(own, setup.labels, procedure.weights) for own in scores]
-    )
-    logits = reported(scores * factors[:, None, None, None])
-
-    rules = {}
-    for name in setup.names:
-        own = setup.position(name, final)
-        rules[name] = rule_from(setup, spec, name, final.predictors[own], factors[own])
+    first_folds = repeats[0].folds[repeats[0].samples.argsort()]
+    rules, validated = {}, {}
+    for name, predictor, own in zip(setup.names, final.predictors, scores, strict=True):
+        rules[name], validated[name] = calibrated_rule(setup, spec, predictor, own, first_folds)
     arrivals = Arrivals(job, setup, list(rules.values()), spec.align)
     truth = setup.data.samples[job.design.group]
     called = {
-        name: calls.calls_of(arrivals, rules[name], summary.loc[name], validated, truth)
-        for name, validated in zip(setup.names, logits.mean(axis=1), strict=True)
+        name: calls.calls_of(arrivals, rules[name], summary.loc[name], validated[name], truth)
+        for name in setup.names
     }
     predictions = called[setup.headline].assign(
         possibly_mislabelled=calls.possibly_mislabelled(called, summary.loc[setup.headline], truth)
     )
 
-    curves = tables.roc(setup, logits)
+    curves = tables.roc(setup, scores)
     summary["auc"] = tables.areas_under(curves)
     held_out = {
         name: calls.held_out_errors(own, truth, setup.levels) for name, own in called.items()
@@ -207,15 +203,15 @@ def classify(job: Job, spec: Classifying, *, with_model: bool = False) -> Findin
         "by_classifier": pd.concat((called | {setup.headline: predictions}).values(), join="inner"),
         "by_confidence": tables.by_confidence(predictions, truth),
         "genes": genes,
-        "confusion": tables.confusion(setup, logits.argmax(axis=-1)),
+        "confusion": tables.confusion(setup, scores.argmax(axis=-1)),
         "roc": curves,
         "tuning": tables.tuning(setup, folds),
         "shuffles": shuffles,
         "marker_matrix": tables.marker_matrix(setup, genes),
     }
     headline = summary.loc[setup.headline]
-    about = _about(setup, rounds, headline, final, predictions)
+    about = _about(setup, rounds, headline, rules[setup.headline], predictions)
     if not with_model:
         return Findings(found, about)
-    kept = _final_model(arrivals, rules[setup.headline], headline)
+    kept = _final_model(arrivals, rules, headline)
     return Findings(found | kept.tables, about | kept.summary, kept.files)

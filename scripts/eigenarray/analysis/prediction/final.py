@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
+from scipy.special import softmax
 
 from eigenarray.analysis.job import Job
 from eigenarray.analysis.predicting import Classifying
@@ -13,8 +14,9 @@ from eigenarray.analysis.prediction.setup import Setup
 from eigenarray.analysis.stored import training
 from eigenarray.analysis.stored.intake import Intake
 from eigenarray.analysis.stored.rules import Classes
-from eigenarray.core.arrays import Floats, evenly_spaced, ratio
+from eigenarray.core.arrays import Floats, Ints, evenly_spaced, ratio
 from eigenarray.preparation.spec import Step
+from eigenarray.stats.learning import performance
 from eigenarray.stats.learning.catalogue import CLASSIFIERS
 from eigenarray.stats.learning.predictor import Predictor
 
@@ -22,24 +24,35 @@ from eigenarray.stats.learning.predictor import Predictor
 MOST_TRIED = 10
 
 
-def rule_from(
-    setup: Setup, spec: Classifying, name: str, predictor: Predictor, sharpness: float
-) -> Classes:
-    """The rule for this row of the summary."""
+def calibrated_rule(
+    setup: Setup, spec: Classifying, predictor: Predictor, validated: Floats, folds: Ints
+) -> tuple[Classes, pd.DataFrame]:
+    """Return the rule of a final predictor, and the calls of the training samples out of fold.
+
+    `validated` has the out-of-fold scores, as repeats x samples x classes, and `folds` has each
+    sample's fold in one of the repeats.
+    """
+    labels, weights = setup.labels, setup.procedure.weights
+    scores = validated.mean(axis=0)
+    factors = performance.sharpness_without_own_fold(validated, labels, weights, folds)[:, None]
     # Costs shift the scores, which are then no longer Golub's strength.
-    voted = name == "weighted_voting" and not spec.costs
-    return Classes(
+    voted = predictor.classifier == "weighted_voting" and not spec.costs
+    least = spec.min_strength if voted else spec.min_confidence
+    if least is None:
+        least = performance.useful_cutoff(softmax(scores * factors, axis=1), labels, weights)
+    rule = Classes(
         genes=setup.data.genes.index[predictor.genes].tolist(),
         levels=setup.levels,
         predictor=replace(predictor, genes=np.arange(len(predictor.genes))),
-        sharpness=float(sharpness),
+        sharpness=performance.sharpness(validated, labels, weights),
         measure="strength" if voted else "confidence",
-        least=spec.min_strength if voted else spec.min_confidence,
+        least=least,
     )
+    return rule, rule.decide(scores, factors)
 
 
 def obstacle(setup: Setup, classifiers: Iterable[str], planned: Iterable[Step] = ()) -> str:
-    """Why a predictor of these data, by one of these classifiers, cannot be stored; or ""."""
+    """Why a predictor of these data, by these classifiers, cannot be stored; or ""."""
     if setup.centred:
         return f"each {setup.block}'s mean is taken out, and that of a new one is unknown"
     if in_steps := training.obstacle([*setup.data.fitted, *planned]):

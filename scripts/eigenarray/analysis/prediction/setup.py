@@ -21,12 +21,12 @@ from eigenarray.design.folds import folding
 from eigenarray.design.participation import taking_part, to_test
 from eigenarray.design.units import Units
 from eigenarray.preparation.normalize import linear_values
-from eigenarray.stats.learning.catalogue import BEST, CLASSIFIERS
+from eigenarray.stats.learning.catalogue import CLASSIFIERS
 from eigenarray.stats.learning.elimination import Eliminator
 from eigenarray.stats.learning.predictor import rule_of
 from eigenarray.stats.learning.ranking import Ranker
 from eigenarray.stats.learning.rules import Classifier
-from eigenarray.stats.learning.validation import Procedure, Scheme, Tuned
+from eigenarray.stats.learning.validation import Procedure, Scheme
 
 TREE_PRUNING = (0.01, 0.04, 0.12)
 FEWEST_VALUES = 5
@@ -83,8 +83,8 @@ class Setup:
 
     @property
     def names(self) -> list[str]:
-        """The rows of the summary; the last of several is the fold's winner."""
-        return reported_names(self.procedure)
+        """The rows of the summary; the last of several is their average."""
+        return self.procedure.names
 
     @property
     def _centred_batches(self) -> pd.Series | None:
@@ -108,19 +108,7 @@ class Setup:
     @property
     def headline(self) -> str:
         """The row of the summary that is reported."""
-        return BEST if BEST in self.names else self.names[0]
-
-    def position(self, name: str, tuned: Tuned) -> int:
-        """Which of the procedure's classifiers stands for this row of the summary."""
-        return tuned.winner if name == BEST else self.names.index(name)
-
-
-def reported_names(procedure: Procedure) -> list[str]:
-    """The classifiers and, if an inner loop can choose between them, each fold's best."""
-    names = [classifier.name for classifier in procedure.classifiers]
-    if len(names) > 1 and procedure.scheme.inner_folds:
-        names.append(BEST)
-    return names
+        return self.names[-1]
 
 
 def _classifier(name: str, spec: Predicting, samples: int) -> Classifier:

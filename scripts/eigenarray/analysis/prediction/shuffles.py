@@ -7,10 +7,9 @@ from itertools import groupby
 import numpy as np
 
 from eigenarray.analysis.predicting import ESTIMATOR_SHUFFLES, Classifying, default_shuffles
-from eigenarray.analysis.prediction.setup import Setup, reported_names
+from eigenarray.analysis.prediction.setup import Setup
 from eigenarray.core.arrays import Floats, Ints
 from eigenarray.stats.learning import validation
-from eigenarray.stats.learning.catalogue import BEST
 from eigenarray.stats.learning.validation import Folds, Procedure
 from eigenarray.stats.nulls.relabelling import TILE, Relabellings
 
@@ -36,7 +35,7 @@ def rounds_of(setup: Setup, spec: Classifying, seed: int) -> dict[str, Round]:
     if few is None:
         few = min(many, ESTIMATOR_SHUFFLES if spec.uses_estimators else SVM_SHUFFLES)
     quick = [classifier for classifier in procedure.classifiers if not classifier.slow]
-    everything = reported_names(procedure)
+    everything = procedure.names
     plans = {"all": (procedure, many, everything)}
     if len(quick) < len(procedure.classifiers) and few != many:
         names = [classifier.name for classifier in quick]
@@ -61,14 +60,12 @@ def validate(procedure: Procedure, labels: Ints, seed: int) -> list[Folds]:
 def shuffled_errors(setup: Setup, round_: Round, seed: int, shuffles: Iterable[int]) -> Floats:
     """Shuffles x reported classifiers, with 0 in the rows that are another worker's."""
     procedure = round_.procedure
-    wanted = [reported_names(procedure).index(name) for name in round_.reports]
+    wanted = [procedure.names.index(name) for name in round_.reports]
     errors = np.zeros((round_.relabellings.count, len(wanted)))
     for number, own in groupby(shuffles, lambda shuffle: shuffle // TILE):
         tile = round_.relabellings.tile(number)
         for shuffle in own:
             labels = tile[shuffle % TILE][setup.units.of_sample]
-            scores, winners = validation.out_of_fold(validate(procedure, labels, seed))
-            if BEST in round_.reports:
-                scores = validation.with_winners(scores, winners)
+            scores = validation.out_of_fold(validate(procedure, labels, seed))
             errors[shuffle] = validation.balanced_errors(scores, labels, procedure.weights)[wanted]
     return errors

@@ -38,14 +38,14 @@ def confusion(setup: Setup, predicted: Ints) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["classifier", "true", "predicted", "count"])
 
 
-def roc(setup: Setup, logits: Floats) -> pd.DataFrame:
+def roc(setup: Setup, scores: Floats) -> pd.DataFrame:
     """Out-of-fold scores of all repeats together; of over two classes, each against the rest."""
-    repeats = logits.shape[1]
+    repeats = scores.shape[1]
     labels = np.tile(setup.labels, repeats)
     weights = np.tile(setup.procedure.weights, repeats)
     positives = [1] if len(setup.levels) == 2 else list(range(len(setup.levels)))
     curves = []
-    for name, own in zip(setup.names, logits, strict=True):
+    for name, own in zip(setup.names, scores, strict=True):
         for label in positives:
             false, true = roc_curve(labels == label, lead(own, label).ravel(), weights)
             rates = {"false_positive_rate": false, "true_positive_rate": true}
@@ -63,7 +63,9 @@ def areas_under(curves: pd.DataFrame) -> pd.Series:
 
 def _reported_genes(setup: Setup, tuned: Tuned) -> Ints:
     """The genes that the reported classifier took."""
-    size, _ = tuned.choices[setup.position(setup.headline, tuned)]
+    if setup.procedure.averages:
+        return tuned.genes
+    ((size, _),) = tuned.choices
     return tuned.genes[: setup.procedure.sizes[size]]
 
 

@@ -18,7 +18,8 @@ from eigenarray.preparation.run import apply_steps
 
 MODEL_FILE = "model.json"
 FORMAT = "eigenarray model"
-VERSION = 1
+# Format 2 added the members of an average, so a file of format 1 is read as it is.
+VERSION = 2
 
 
 def _compact(plain: Any) -> str:
@@ -89,7 +90,7 @@ def read_model(path: Path) -> Model:
     if "not_stored" in content:
         raise InputError(f"{path} holds no model: {content['not_stored']}.")
     try:
-        if version != VERSION:
+        if version not in (1, VERSION):
             raise ValueError("it has no known format version")
         return _model(content)
     except (ValueError, LookupError, TypeError, AttributeError, OverflowError, InputError) as error:

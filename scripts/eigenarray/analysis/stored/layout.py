@@ -1,5 +1,6 @@
 """The layout of `model.json`, and its translation to a model and back."""
 
+from dataclasses import replace
 from typing import Annotated, Any, Literal, Self
 
 import numpy as np
@@ -48,17 +49,46 @@ class StoredStep(Settings):
         return step
 
 
-class StoredClasses(Settings):
-    """A classifier, on (x - centre) * scale."""
+class StoredPredictor(Settings):
+    """A classifier, on (x - centre) * scale. It takes as many genes as it has centres."""
 
-    kind: Literal["classes"] = "classes"
-    classifier: ClassifierName
-    genes: Annotated[list[str], Field(min_length=1)]
-    levels: Annotated[list[str], Field(min_length=2)]
+    classifier: ClassifierName | Literal["average"]
     centre: list[float]
     scale: list[float]
     offsets: list[float]
     state: dict[str, list[int] | list[float] | list[list[float]]]
+    members: list["StoredPredictor"] = []
+
+    @classmethod
+    def entries(cls, plain: dict[str, Any]) -> dict[str, Any]:
+        """Return the fields of this class, from what `Predictor.to_plain` gave."""
+        arrays = {name: plain["arrays"][name] for name in ("centre", "scale", "offsets")}
+        members = [cls.entries(member) for member in plain["members"]]
+        return {
+            "classifier": plain["classifier"],
+            "state": plain["state"],
+            "members": members,
+        } | arrays
+
+    def predictor(self) -> Predictor:
+        """Return the predictor, which is yet to be checked."""
+        return Predictor(
+            classifier=self.classifier,
+            genes=np.arange(len(self.centre)),
+            centre=np.array(self.centre),
+            scale=np.array(self.scale),
+            offsets=np.array(self.offsets),
+            state=from_plain(self.state),
+            members=tuple(member.predictor() for member in self.members),
+        )
+
+
+class StoredClasses(StoredPredictor):
+    """A predictor, with the names of its genes and classes, and what a call needs."""
+
+    kind: Literal["classes"] = "classes"
+    genes: Annotated[list[str], Field(min_length=1)]
+    levels: Annotated[list[str], Field(min_length=2)]
     sharpness: Positive
     measure: Literal["confidence", "strength"]
     least: Proportion
@@ -66,16 +96,12 @@ class StoredClasses(Settings):
     @classmethod
     def of(cls, rule: Classes) -> Self:
         """The rule as it is stored."""
-        plain = rule.predictor.to_plain()
         own = {name: value for name, value in vars(rule).items() if name != "predictor"}
-        arrays = {name: plain["arrays"][name] for name in ("centre", "scale", "offsets")}
-        return cls(classifier=plain["classifier"], state=plain["state"], **arrays, **own)
+        return cls(**cls.entries(rule.predictor.to_plain()), **own)
 
     def rule(self) -> Classes:
         """The reverse of `of`."""
-        arrays = map(np.array, (self.centre, self.scale, self.offsets))
-        columns = np.arange(len(self.genes))
-        predictor = Predictor(self.classifier, columns, *arrays, from_plain(self.state))  # type: ignore[call-arg, arg-type]
+        predictor = replace(self.predictor(), genes=np.arange(len(self.genes)))
         predictor.check(len(set(self.levels)))
         return Classes(self.genes, self.levels, predictor, self.sharpness, self.measure, self.least)
 

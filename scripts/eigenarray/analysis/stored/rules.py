@@ -28,14 +28,19 @@ class Classes:
     measure: Literal["confidence", "strength"]
     least: float
 
-    def decide(self, logits: Floats) -> pd.DataFrame:
-        """Calls from sharpness * scores, whose softmax is each class's probability."""
+    def decide(self, scores: Floats, sharpness: Floats | float) -> pd.DataFrame:
+        """Return a call for each row of `scores`, which is samples x classes.
+
+        The probabilities are the softmax of the scores times `sharpness`, which is one number, or
+        a column with one for each sample.
+        """
+        logits = scores * sharpness
         probabilities = softmax(logits, axis=1)
         best = np.array(self.levels, dtype=object)[logits.argmax(axis=1)]
         voted = self.measure == "strength"
         measures = {
             "confidence": probabilities.max(axis=1),
-            "strength": logits.max(axis=1) / self.sharpness if voted else np.nan,
+            "strength": scores.max(axis=1) if voted else np.nan,
         }
         sure = measures[self.measure] >= self.least
         calls = {"predicted": np.where(sure, best, NO_CALL), **measures, "most_likely": best}
@@ -45,7 +50,7 @@ class Classes:
 
     def call(self, x: Floats) -> pd.DataFrame:
         """A row for each row of `x`."""
-        return self.decide(self.predictor.predict(x) * self.sharpness)
+        return self.decide(self.predictor.predict(x), self.sharpness)
 
 
 class Score(Settings):

@@ -36,5 +36,5 @@ CLASSIFIERS = {
     "random_forest": Entry("Random forest", "estimators", storable=False),
     "neural_net": Entry("Neural net", "estimators", storable=False),
 }
-BEST = "best_in_fold"
-TITLES = {name: entry.title for name, entry in CLASSIFIERS.items()} | {BEST: "Best in each fold"}
+AVERAGE = "average"
+TITLES = {name: entry.title for name, entry in CLASSIFIERS.items()} | {AVERAGE: "Average"}

@@ -6,6 +6,9 @@ from scipy.special import log_softmax, ndtri
 
 from eigenarray.core.arrays import Bools, Floats, Ints
 
+# The confidences that a call may be made to need, strictest first.
+CUTOFFS = (0.65, 0.6, 0.55)
+
 
 def wilson_interval(rate: float, trials: int) -> tuple[float, float]:
     """Wilson's 95% interval: (p + z^2 / 2n +- z sqrt(p (1 - p) / n + z^2 / 4n^2)) / (1 + z^2 / n).
@@ -57,3 +60,36 @@ def sharpness(validated: Floats, labels: Ints, weights: Floats) -> float:
 
     best = scipy.optimize.minimize_scalar(loss, bounds=(1e-3, 100), method="bounded")
     return float(best.x / unit)
+
+
+def sharpness_without_own_fold(
+    validated: Floats, labels: Ints, weights: Floats, folds: Ints
+) -> Floats:
+    """Return a factor for each sample, fitted as by `sharpness` to the other folds' samples.
+
+    `folds` has each sample's fold. A sample's confidence is thus not fitted to its own outcome.
+    """
+    factors = np.empty(len(labels))
+    for fold in np.unique(folds):
+        others = folds != fold
+        factors[~others] = sharpness(validated[:, others], labels[others], weights[others])
+    return factors
+
+
+def useful_cutoff(probabilities: Floats, labels: Ints, weights: Floats) -> float:
+    """Return the confidence that a call should need, or 0 if withholding calls is of no use.
+
+    `probabilities` is samples x classes, out of fold. A cut-off is passed over if the samples
+    that it would withhold are wrong no more often than those that it would leave.
+    """
+    wrong = probabilities.argmax(axis=1) != labels
+    for cutoff in CUTOFFS:
+        unsure = probabilities.max(axis=1) < cutoff
+        if unsure.all() or not unsure.any():
+            return cutoff
+        withheld, called = (
+            np.average(wrong[own], weights=weights[own]) for own in (unsure, ~unsure)
+        )
+        if withheld > called:
+            return cutoff
+    return 0.0

@@ -1,5 +1,6 @@
 """A fitted classifier: all that is needed to score another sample."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -7,9 +8,9 @@ import numpy as np
 
 from eigenarray.core.arrays import Floats, Ints
 from eigenarray.core.state import from_plain, to_plain
-from eigenarray.stats.learning import classifiers, profile_classifiers, svm
-from eigenarray.stats.learning.catalogue import CLASSIFIERS
-from eigenarray.stats.learning.rules import Rule
+from eigenarray.stats.learning import averaging, classifiers, profile_classifiers, svm
+from eigenarray.stats.learning.catalogue import AVERAGE, CLASSIFIERS
+from eigenarray.stats.learning.rules import Classifier, Rule
 from eigenarray.stats.learning.scaling import gather, learn_scaling, rescale
 
 MOST_NEIGHBOURS = 10_000
@@ -28,7 +29,10 @@ def rule_of(name: str) -> Rule:
 
 @dataclass(frozen=True)
 class Predictor:
-    """scores = rule(state, (x[genes] - centre) * scale) + offsets."""
+    """scores = rule(state, (x[genes] - centre) * scale) + offsets.
+
+    An average has no state. The log of its `members`' mean probability stands for the rule.
+    """
 
     classifier: str
     # Columns of the matrix that it was fitted to, best first.
@@ -38,6 +42,8 @@ class Predictor:
     # One for each class. They move the thresholds where mistakes differ in cost.
     offsets: Floats
     state: dict[str, Any]
+    # Each is a predictor on the first columns of x[genes].
+    members: tuple["Predictor", ...] = ()
 
     @classmethod
     def fit(
@@ -50,11 +56,40 @@ class Predictor:
         state = rule_of(classifier).fit(train, labels, setting)
         return cls(classifier, genes, centre, scale, offsets, state)
 
+    @classmethod
+    def fit_average(
+        cls,
+        candidates: Sequence[Classifier],
+        x: Floats,
+        labels: Ints,
+        genes: Ints,
+        gene_counts: Ints,
+        offsets: Floats,
+    ) -> Self:
+        """Fit the average of the `candidates` to `x`, which is samples x genes.
+
+        `genes` are columns of `x`, best first, and `gene_counts` says how many a member may take.
+        """
+        train = gather(x, np.arange(len(x)), genes)
+        members = []
+        for classifier in candidates:
+            setting = float(classifier.tuning[averaging.middle_option(len(classifier.tuning))])
+            for count in averaging.averaged_gene_counts(gene_counts, n_classes=len(offsets)):
+                best = np.arange(count)
+                members.append(
+                    cls.fit(classifier.name, train, labels, best, setting, np.zeros_like(offsets))
+                )
+        centre, scale = learn_scaling(train)
+        return cls(AVERAGE, genes, centre, scale, offsets, {}, tuple(members))
+
     def predict(self, x: Floats) -> Floats:
         """Rows of `x` x classes. The highest score wins."""
         if not len(x):
             return np.empty((0, len(self.offsets)))
         test = gather(x, np.arange(len(x)), self.genes)
+        if self.members:
+            scores = np.array([member.predict(test) for member in self.members])
+            return averaging.log_mean_probability(scores) + self.offsets
         rescale(test, self.centre, self.scale)
         return rule_of(self.classifier).predict(self.state, test) + self.offsets
 
@@ -76,6 +111,7 @@ class Predictor:
             "dqda": {"means": table, "variances": table},
             "centroid_correlation": {"means": table},
             "flda": {"weights": (lines, genes), "intercepts": (lines,)},
+            AVERAGE: {},
         }
         found = {name: array.shape for name, array in self.state.items()}
         lengths = (len(self.centre), len(self.scale), len(self.offsets))
@@ -88,20 +124,28 @@ class Predictor:
                 raise ValueError("the neighbours do not fit the classes")
         if np.any(self.state.get("variances", 1) <= 0):
             raise ValueError("a variance is not positive")
+        if bool(self.members) != (self.classifier == AVERAGE):
+            raise ValueError("an average needs members, and no other classifier has any")
+        for member in self.members:
+            member.check(classes)
+            if not 0 < len(member.genes) <= genes:
+                raise ValueError("a member does not fit the genes of the average")
 
     def to_plain(self) -> dict[str, Any]:
         """Data that JSON can hold. Raises ValueError for a classifier that is not `storable`."""
-        if not CLASSIFIERS[self.classifier].storable:
+        if not self.members and not CLASSIFIERS[self.classifier].storable:
             raise ValueError(f"the classifier '{self.classifier}' cannot be stored")
         arrays = {name: getattr(self, name) for name in ("genes", "centre", "scale", "offsets")}
         return {
             "classifier": self.classifier,
             "arrays": to_plain(arrays),
             "state": to_plain(self.state),
+            "members": [member.to_plain() for member in self.members],
         }
 
     @classmethod
     def from_plain(cls, plain: dict[str, Any]) -> Self:
         """The reverse of `to_plain`."""
         arrays = from_plain(plain["arrays"])
-        return cls(plain["classifier"], state=from_plain(plain["state"]), **arrays)
+        members = tuple(map(cls.from_plain, plain["members"]))
+        return cls(plain["classifier"], state=from_plain(plain["state"]), members=members, **arrays)

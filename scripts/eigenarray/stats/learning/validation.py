@@ -8,11 +8,13 @@ from itertools import accumulate, pairwise, starmap
 import numpy as np
 
 from eigenarray.core.arrays import Bools, Floats, Ints, chunks
+from eigenarray.stats.learning.averaging import average_of_grids
+from eigenarray.stats.learning.catalogue import AVERAGE
 from eigenarray.stats.learning.elimination import Eliminator
 from eigenarray.stats.learning.performance import sharpness
 from eigenarray.stats.learning.predictor import Predictor
 from eigenarray.stats.learning.ranking import Ranker
-from eigenarray.stats.learning.rules import Classifier, Splits
+from eigenarray.stats.learning.rules import Classifier
 from eigenarray.stats.learning.scaling import standardized_splits
 
 # Splits are scored together while their chosen genes come to no more values than this.
@@ -63,10 +65,8 @@ class Tuned:
     choices: list[tuple[int, int]]
     # The inner loop's balanced error over that grid; empty with no inner loop.
     curves: list[Floats]
-    # Classifiers x classes, added to the scores where mistakes differ in cost.
+    # Classifiers, then any average, x classes. Added to the scores where mistakes differ in cost.
     offsets: Floats
-    # The classifier with the least inner error; of equals, the first listed.
-    winner: int
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,7 @@ class Fold(Tuned):
     """What was chosen without one fold, and how it scored that fold."""
 
     test: Ints
-    # Classifiers x test samples x classes.
+    # Classifiers, then any average, x test samples x classes.
     scores: Floats
 
 
@@ -93,13 +93,11 @@ class Tunings:
     choices: Ints
     curves: list[list[Floats]]
     offsets: Floats
-    winners: Ints
 
     def of(self, row: int) -> Tuned:
         """What was chosen on one of them."""
         choices = [(size, option) for size, option in self.choices[row].tolist()]
-        winner = int(self.winners[row])
-        return Tuned(self.genes[row], choices, self.curves[row], self.offsets[row], winner)
+        return Tuned(self.genes[row], choices, self.curves[row], self.offsets[row])
 
 
 @dataclass(frozen=True)
@@ -110,7 +108,7 @@ class Folds:
     # For each test sample, fold by fold: its fold, and its number.
     folds: Ints
     samples: Ints
-    # Classifiers x those test samples x classes.
+    # Classifiers, then any average, x those test samples x classes.
     scores: Floats
 
     def __getitem__(self, fold: int) -> Fold:
@@ -140,6 +138,16 @@ class Procedure:
     # The cost of missing each class, if they differ. It needs the inner loop.
     costs: Floats | None = None
 
+    @property
+    def averages(self) -> bool:
+        """Whether there are several classifiers, whose average then follows them."""
+        return len(self.classifiers) > 1
+
+    @property
+    def names(self) -> list[str]:
+        """The names of the classifiers and of any average, in the order of their scores."""
+        return [each.name for each in self.classifiers] + ([AVERAGE] if self.averages else [])
+
     def cross_validate(self, labels: Ints, generator: np.random.Generator) -> list[Folds]:
         """Repeats x folds."""
         repeats = []
@@ -155,12 +163,9 @@ class Procedure:
     def hold_out(self, labels: Ints, tests: Bools, generator: np.random.Generator) -> Folds:
         """For each row of `tests`, learn from the other samples and score those."""
         tunings = self._tune(labels, tests, generator)
-        # Neighbouring folds are scored together if they made the same choices.
-        starts = np.arange(len(tests)) % _at_once(len(labels) * tunings.genes.shape[1]) == 0
-        starts[1:] |= (tunings.choices[1:] != tunings.choices[:-1]).any(axis=(1, 2))
         scores = [
-            self._scores(labels, tests[a:b], tunings.genes[a:b], tunings.choices[a])
-            for a, b in pairwise([*starts.nonzero()[0], len(tests)])
+            self._scores(labels, tests[some], tunings.genes[some], tunings.choices[some])
+            for some in chunks(len(tests), _at_once(len(labels) * tunings.genes.shape[1]))
         ]
         folds, samples = tests.nonzero()
         offsets = tunings.offsets[folds].swapaxes(0, 1)
@@ -180,9 +185,14 @@ class Procedure:
                 offsets=offsets,
             )
             for classifier, (size, option), offsets in zip(
-                self.classifiers, tuned.choices, tuned.offsets, strict=True
+                self.classifiers, tuned.choices, tuned.offsets, strict=False
             )
         ]
+        if self.averages:
+            average = Predictor.fit_average(
+                self.classifiers, self.x[:count], labels, tuned.genes, self.sizes, tuned.offsets[-1]
+            )
+            predictors.append(average)
         return Final(**vars(tuned), predictors=predictors)
 
     def grid_scores(
@@ -192,15 +202,12 @@ class Procedure:
 
         The last three arguments have a row for each split. Test samples come split by split.
         """
-        splits = self._splits(labels, training, testing, genes)
+        splits = standardized_splits(self._by_gene, labels, training, testing, genes)
         return [each.rule.grid(splits, self.sizes, each.tuning) for each in self.classifiers]
 
     @cached_property
     def _by_gene(self) -> Floats:
         return np.require(self.x.T, np.float64, ["C_CONTIGUOUS", "WRITEABLE"])
-
-    def _splits(self, labels: Ints, training: Bools, testing: Bools, genes: Ints) -> Splits:
-        return standardized_splits(self._by_gene, labels, training, testing, genes)
 
     @cached_property
     def _bundles(self) -> Bools:
@@ -208,13 +215,15 @@ class Procedure:
 
     def _scores(self, labels: Ints, tests: Bools, genes: Ints, choices: Ints) -> list[Floats]:
         """What the predictors of these folds would give, without building them."""
-        splits = self._splits(labels, ~tests, tests, genes)
-        scores = []
-        for classifier, (size, option) in zip(self.classifiers, choices.tolist(), strict=True):
-            sizes = self.sizes[size : size + 1]
-            tuning = classifier.tuning[option : option + 1]
-            scores.append(classifier.rule.grid(splits, sizes, tuning)[0, 0])
-        return scores
+        grids = self.grid_scores(labels, ~tests, tests, genes)
+        folds, _ = tests.nonzero()
+        # For each classifier, the number of genes and the setting of each test sample's fold.
+        chosen = choices[folds].transpose(1, 2, 0)
+        scores = [
+            grid[size, option, np.arange(len(folds))]
+            for grid, (size, option) in zip(grids, chosen, strict=True)
+        ]
+        return [*scores, average_of_grids(grids, self.sizes)] if self.averages else scores
 
     def _tune(self, labels: Ints, tests: Bools, generator: np.random.Generator) -> Tunings:
         """What is chosen without each row of `tests`. All genes are ranked in one pass."""
@@ -224,8 +233,7 @@ class Procedure:
                 genes=self.ranker.top_genes(labels, tests),
                 choices=np.zeros((count, len(self.classifiers), 2), np.int64),
                 curves=[[]] * count,
-                offsets=np.zeros((count, len(self.classifiers), labels.max() + 1)),
-                winners=np.zeros(count, np.int64),
+                offsets=np.zeros((count, len(self.names), labels.max() + 1)),
             )
         left_out = np.array([self._with_inner_folds(labels, test, generator) for test in tests])
         inner = np.tile(np.arange(left_out.shape[1]) > 0, count)
@@ -241,7 +249,6 @@ class Procedure:
             choices=np.array([each.choices for each in tuned]),
             curves=[each.curves for each in tuned],
             offsets=np.array([each.offsets for each in tuned]),
-            winners=np.array([each.winner for each in tuned]),
         )
 
     def _with_inner_folds(self, labels: Ints, test: Bools, generator: np.random.Generator) -> Bools:
@@ -270,13 +277,14 @@ class Procedure:
             errors = balanced_error(wrong[..., rows], own, weights).round(12)
             curves = [errors[:, a:b] for a, b in settings]
             choices = [_least(curve) for curve in curves]
-            offsets = np.zeros((len(grids), grids[0].shape[-1]))
+            offsets = np.zeros((len(self.names), grids[0].shape[-1]))
             if self.costs is not None:
-                for index, choice in enumerate(choices):
-                    factor = sharpness(grids[index][choice][rows], own, weights)
-                    offsets[index] = np.log(self.costs) / factor
-            least = [curve[choice] for curve, choice in zip(curves, choices, strict=True)]
-            yield Tuned(genes, choices, curves, offsets, least.index(min(least)))
+                chosen = [grid[choice] for grid, choice in zip(grids, choices, strict=True)]
+                if self.averages:
+                    chosen.append(average_of_grids(grids, self.sizes))
+                for index, scores in enumerate(chosen):
+                    offsets[index] = np.log(self.costs) / sharpness(scores[rows], own, weights)
+            yield Tuned(genes, choices, curves, offsets)
 
 
 def _members(folds: Ints) -> Bools:
@@ -294,21 +302,9 @@ def _least(curve: Floats) -> tuple[int, int]:
     return divmod(last, curve.shape[1])
 
 
-def out_of_fold(repeats: list[Folds]) -> tuple[Floats, Ints]:
-    """Scores as classifiers x repeats x samples x classes; and repeats x samples, the
-    classifier that won the inner loop of each sample's fold."""
-    scores = []
-    winners = []
-    for folds in repeats:
-        order = folds.samples.argsort()
-        scores.append(folds.scores[:, order])
-        winners.append(folds.tunings.winners[folds.folds[order]])
-    return np.stack(scores, axis=1), np.array(winners)
-
-
-def with_winners(scores: Floats, winners: Ints) -> Floats:
-    """Add, as a last classifier, the one that takes each fold's winner."""
-    return np.concatenate([scores, np.take_along_axis(scores, winners[None, ..., None], axis=0)])
+def out_of_fold(repeats: list[Folds]) -> Floats:
+    """Return the scores as classifiers, then any average, x repeats x samples x classes."""
+    return np.stack([folds.scores[:, folds.samples.argsort()] for folds in repeats], axis=1)
 
 
 def balanced_errors(scores: Floats, labels: Ints, weights: Floats) -> Floats:

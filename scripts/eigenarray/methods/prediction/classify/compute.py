@@ -8,7 +8,6 @@ from eigenarray.core.parallel import Share
 from eigenarray.core.results import Findings
 from eigenarray.design.participation import Requirement, to_predict
 from eigenarray.methods.prediction.classify.spec import Spec
-from eigenarray.stats.learning.catalogue import BEST
 
 
 def requirement(spec: Spec) -> Requirement:
@@ -25,14 +24,10 @@ def questions(job: Job, spec: Spec) -> Iterator[str]:
     """For `check`: what is predicted, and whether the final predictor can be stored."""
     setup = classification.setup_of(job, spec)
     yield f"How well do the genes predict {job.design.group}?"
-    candidates = spec.classifiers if setup.headline == BEST else spec.classifiers[:1]
-    why = final.obstacle(setup, candidates, spec.prepare)
-    if not why:
-        yield "The final predictor will be stored, as model.json."
-    elif all(final.obstacle(setup, [name], spec.prepare) for name in candidates):
+    if why := final.obstacle(setup, spec.classifiers, spec.prepare):
         yield f"The final predictor will not be stored, since {why}."
     else:
-        yield f"The final predictor may not be stored, since {why}."
+        yield "The final predictor will be stored, as model.json."
 
 
 def resample(job: Job, spec: Spec, share: Share) -> Tallies:

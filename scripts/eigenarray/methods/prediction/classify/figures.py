@@ -40,8 +40,8 @@ def confidence(result: Result) -> Figure:
     key: style.Key = {}
     for place, (_, own) in enumerate(roles):
         key |= _draw_calls(axes, place, own, measure)
-    least = result.settings[f"min_{measure}"]
-    key["Below this, no call"] = axes.axhline(least, color=style.GREY, ls="--", lw=0.8)
+    if least := result.summary["final"]["least"]:
+        key["Below this, no call"] = axes.axhline(least, color=style.GREY, ls="--", lw=0.8)
     axes.set_xticks(range(len(roles)), [f"{role} (n = {len(own)})" for role, own in roles])
     axes.set(ylabel=label, ylim=(0, 1), xlim=(-0.6, len(roles) - 0.4))
     style.side_legend(axes, key)

@@ -7,8 +7,8 @@ from eigenarray.analysis.predicting import Classifying
 
 class Spec(Classifying):
     """Cross-validated classification with a permutation test. It also predicts the held-out
-    samples, and those with no label. With several classifiers, `best_in_fold` picks one inside
-    each fold, and is the one reported."""
+    samples, and those with no label. With several classifiers, the `average` of their probabilities
+    is the one that is reported and stored."""
 
     heading = "Classification"
     place = "answer"

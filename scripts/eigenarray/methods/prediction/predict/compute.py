@@ -64,7 +64,8 @@ def _description(model: Model, spec: Spec) -> dict[str, Any]:
         "withheld": model.withheld,
     }
     if isinstance(rule, Classes):
-        return description | {"kind": "classes", "measure": rule.measure, "cutoffs": [rule.least]}
+        cutoffs = [rule.least] if rule.least else []
+        return description | {"kind": "classes", "measure": rule.measure, "cutoffs": cutoffs}
     order = {"levels": rule.levels, "cutoffs": rule.cutoffs}
     return description | {"kind": rule.kind, "measure": "score"} | order
 

@@ -38,7 +38,7 @@ def _strengths(values: Floats, labels: Ints, genes: int) -> Floats:
         together=np.arange(count),
         weights=np.ones(count),
     )
-    scores, _ = out_of_fold(procedure.cross_validate(labels, np.random.default_rng(0)))
+    scores = out_of_fold(procedure.cross_validate(labels, np.random.default_rng(0)))
     return scores[0, 0, np.arange(count), labels]
 
 
