@@ -26,8 +26,6 @@ from eigenarray.io.papers import alon, vantveer
 from helpers import SHARED, dataset, prepared, run
 
 N_SPLITS = 50
-# A mean difference is a miss if it goes against us by more than this many standard errors.
-MARGIN = 2
 NET_GENES = 500
 L1_RATIOS = (0.1, 0.5, 0.9)
 INVERSE_PENALTIES = np.logspace(-2, 2, 9)
@@ -124,7 +122,7 @@ def main() -> int:
             difference = by_split[measure] - by_split[f"net {measure}"]
             cells += [f"{means[measure]:.3f}", f"{means[f'net {measure}']:.3f}"]
             cells.append(f"{difference.mean():+.3f} ({difference.sem():.3f})")
-            if better * difference.mean() < -MARGIN * difference.sem():
+            if better * difference.mean() < 0:
                 misses.append(f"{name}: the {measure} is worse than the elastic net's.")
         shares = means["wrong"], means["called"], means["called wrongly"] / means["called"]
         print(f"| {' | '.join(cells + [f'{share:.0%}' for share in shares])} |", flush=True)

@@ -44,6 +44,7 @@ def test_calibration_finds_the_true_factor_without_a_samples_own_label(rng):
         ([1, 0, 0, 0, 1, 0], 0.6),
         ([0, 0, 0, 0, 0, 0], 0),
         ([0, 0, 0, 1, 0, 0], 0),
+        ([1, 0, 1, 1, 1, 0], 0.65),
     ],
 )
 def test_calls_are_withheld_only_where_that_lowers_the_error(wrong, cutoff):

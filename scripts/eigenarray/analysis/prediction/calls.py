@@ -14,8 +14,9 @@ COLUMNS = [
     *("classifier", "role", "predicted", "confidence", "strength", "most_likely", "outcome"),
     *("genes_missing", "refused", "reason"),
 ]
-# A mistake casts doubt on a label only if it is this confident, or mistakes are this rare.
+# A mistake casts doubt on a label only if it is confident, or fairly so where mistakes are rare.
 CONFIDENT = 0.95
+FAIRLY_CONFIDENT = 0.8
 RARE = 0.15
 
 
@@ -76,7 +77,7 @@ def possibly_mislabelled(
     missed = np.all([own["most_likely"] != truth for own in calls.values()], axis=0) & (truth != "")
     # One classifier's mistakes, or those of classifiers at chance, say nothing about a label.
     telling = len(calls) > 1 and headline["p_permutation"] <= CHANCE_LEVEL
-    odd = (reported["confidence"] >= CONFIDENT) | (headline["error"] <= RARE)
+    odd = reported["confidence"] >= (FAIRLY_CONFIDENT if headline["error"] <= RARE else CONFIDENT)
     return missed & telling & odd & (reported["outcome"] == "wrong")
 
 

@@ -80,7 +80,8 @@ def useful_cutoff(probabilities: Floats, labels: Ints, weights: Floats) -> float
     """Return the confidence that a call should need, or 0 if withholding calls is of no use.
 
     `probabilities` is samples x classes, out of fold. A cut-off is passed over if the samples
-    that it would withhold are wrong no more often than those that it would leave.
+    that it would withhold are wrong no more often than those that it would leave, nor more often
+    than it allows. Without that second condition, luck could let a useless classifier call all.
     """
     wrong = probabilities.argmax(axis=1) != labels
     for cutoff in CUTOFFS:
@@ -90,6 +91,6 @@ def useful_cutoff(probabilities: Floats, labels: Ints, weights: Floats) -> float
         withheld, called = (
             np.average(wrong[own], weights=weights[own]) for own in (unsure, ~unsure)
         )
-        if withheld > called:
+        if withheld > min(called, 1 - cutoff):
             return cutoff
     return 0.0
