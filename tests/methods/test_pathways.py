@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 import rdata
 from numpy.testing import assert_allclose
-from scipy import stats
+from scipy import sparse, stats
 
 import eigenarray
 from eigenarray.analysis.figures import draw_figures
@@ -15,6 +15,7 @@ from eigenarray.cli.options import parser
 from eigenarray.cli.proposal import propose
 from eigenarray.core.errors import InputError
 from eigenarray.core.results import Result
+from eigenarray.stats.models.set_tests import competitive_f
 from helpers import SHARED, dataset, oracle, run, section
 from real_sets import HALLMARK, airway, random_sets, write_gmt
 from set_rates import DESIGNS, rows_of, study
@@ -130,6 +131,28 @@ def test_where_all_genes_change_only_the_sets_that_change_more_are_found(rng, de
     assert (table["q_value"] <= 0.05).mean() > 0.9
     assert list(table.index[table["found"]]) == list(table.index[:2]) == ["large", "small"]
     assert table.loc["lagging", "q_value"] <= 0.05 and table.loc["lagging", "t_competitive"] < -3
+
+
+def test_by_an_f_a_set_stands_out_if_its_genes_move_alike_and_not_if_they_only_move_more(rng):
+    effects = rng.normal(size=(600, 3))
+    effects[:40] *= 3
+    effects[40:80] += [0, 1.5, -1.5]
+    values = rng.normal(size=(600, 18)) + np.repeat(effects, 6, axis=1)
+    data = dataset(values, genes={"s": np.arange(600) // 40}, group=sorted("abc" * 6))
+    table = run("gene_sets", data, {"formula": "~ group"}, column="s", **QUICK).tables["sets"]
+    assert list(table.index[table["found"]]) == ["1"]
+
+
+def test_the_f_against_other_genes_is_near_hotellings(rng):
+    vectors = rng.normal(size=(2000, 2)) @ [[1, 0.5], [0, 2]] + [0.5, 0]
+    z = stats.norm.isf(stats.chi2.sf(np.square(vectors).sum(axis=1), 2))
+    inside = rng.random((20, 2000)) < 0.02
+    roots, p = competitive_f(sparse.csr_array(1.0 * inside), z, vectors, 0, np.inf)
+    for own, root, p_value in zip(inside, roots, p, strict=True):
+        # Hotelling's test of two samples is the F of the labels' regression on the vectors.
+        unexplained = np.linalg.lstsq(np.column_stack([vectors, np.ones(2000)]), 1.0 * own)[1][0]
+        f = (2000 * own.var() / unexplained - 1) * 1997 / 2
+        assert_allclose([root**2, p_value], [f, stats.f.sf(f, 2, 1997)], rtol=0.02)
 
 
 def test_a_gene_with_many_probes_counts_once(rng):

@@ -160,3 +160,28 @@ def competitive(
     squared_error = variance * (ratio(inflation, inside) + ratio(1.0, rest))
     t = ratio(difference, np.sqrt(np.maximum(squared_error, 0)))
     return t, 2 * special.stdtr(min(df, count - 2), -np.abs(t))
+
+
+def competitive_f(
+    members: sparse.csr_array, z: Floats, effects: Floats, correlation: Floats | float, df: float
+) -> tuple[Floats, Floats]:
+    """Return each set's signed root of an F against the other genes, and its p-value.
+
+    `z` has each gene's F test as a normal deviate, and `effects` is genes x whitened effects.
+    Each gene becomes a vector in the direction of its effects, as long as its p-value warrants.
+    The F is the mean square of `competitive`'s t along uncorrelated axes, as in Hotelling's test.
+    Its root is negative for a set that moves less far in its own direction than the others do.
+
+    Comparing `z` itself would call any set of well-measured genes, whose F tends to be larger.
+    """
+    tested = ~np.isnan(z)
+    directions = unit_rows(effects[tested])
+    rank = max(np.linalg.matrix_rank(directions), 1)
+    vectors = directions * np.sqrt(special.chdtri(rank, special.ndtr(-z[tested])))[:, None]
+    members = members[:, tested]
+    overall = vectors.mean(axis=0)
+    axes = np.linalg.svd(vectors - overall, full_matrices=False)[0].T[:rank]
+    f = np.mean([competitive(members, axis, correlation, df)[0] ** 2 for axis in axes], axis=0)
+    means = set_means(members, vectors)
+    signs = np.sign((means * (means - overall)).sum(axis=1))
+    return signs * np.sqrt(f), special.fdtrc(rank, min(df, len(vectors) - 2), f)

@@ -66,21 +66,22 @@ class _Genes:
         return pd.DataFrame(by_set | {"q_value": benjamini_hochberg(p)}, self.kept)
 
     def against_others(
-        self, residuals: Floats, df: float, *, has_direction: bool = True
+        self, residuals: Floats, df: float, effects: Floats | None = None
     ) -> dict[str, Floats]:
         """Return the columns of the test of whether each set stands out.
 
-        `residuals` is rows x slots, on `df` degrees of freedom. An F has no direction, so a set
-        then stands out only if its genes change more than the others.
+        `residuals` is rows x slots, on `df` degrees of freedom. An F also needs `effects`, which
+        is rows x the contrast's whitened effects.
         """
         by_gene = set_tests.unit_rows(self.averaging @ set_tests.unit_rows(residuals))
         correlation = set_tests.mean_correlation(self.members, by_gene)
-        if self.spec.correlation is None:
-            t, p = set_tests.competitive(self.members, self.z, correlation, df)
+        fixed = self.spec.correlation
+        assumed, df = (correlation, df) if fixed is None else (fixed, np.inf)
+        if effects is None:
+            t, p = set_tests.competitive(self.members, self.z, assumed, df)
         else:
-            t, p = set_tests.competitive(self.members, self.z, self.spec.correlation, np.inf)
-        if not has_direction:
-            p = np.where(t > 0, p / 2, 1 - p / 2)
+            averaged = self.averaging @ effects
+            t, p = set_tests.competitive_f(self.members, self.z, averaged, assumed, df)
         return {
             "t_competitive": t,
             "p_competitive": p,
@@ -134,8 +135,8 @@ def _in_model(sets: Sets, models: GeneModels, job: Job, spec: Spec) -> Iterator[
             fits = set_tests.whitened_genes(response.values, model, response.weights, rows)
             sums = set_tests.summed(genes.rows_of_sets, fits, models.intensity)
             table = genes.table(*set_tests.self_contained(sums, model, rows, models.variances))
-            df = _residual_df(models)
-            standing_out = genes.against_others(fits.residuals, df, has_direction=has_direction)
+            effects = None if has_direction else fits.effects
+            standing_out = genes.against_others(fits.residuals, _residual_df(models), effects)
             table = table.assign(**standing_out)
         yield Tested(contrast, _judged(table, spec.alpha), genes.z, has_direction)
 
