@@ -1,15 +1,20 @@
 """Quality control: how each array is distributed, and how like the others it is."""
 
 from math import ceil
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from eigenarray.analysis.job import Job
-from eigenarray.core.arrays import Bools, Floats, centred, median, ratio, variance
+from eigenarray.core.arrays import Bools, Floats, Ints, centred, median, ratio, variance
 from eigenarray.core.dataset import LOG2_PER_UNIT, Dataset
 from eigenarray.core.errors import InputError
 from eigenarray.core.results import Findings
+from eigenarray.design.experiment import work_out
+from eigenarray.design.participation import taking_part, to_model
+from eigenarray.methods.quality.qc.near_copies import near_copies
+from eigenarray.methods.quality.qc.residuals import FEWEST_GENES, residual_ratios
 from eigenarray.methods.quality.qc.spec import Spec
 from eigenarray.stats.structure.distances import Profiles
 
@@ -22,7 +27,9 @@ CHIPS_SHOWN = 12
 OUTLIER_Z = 3.5
 # The SD of normal values over their MAD.
 SD_PER_MAD = 1.4826
-OUTLIER_RATIO = 1.5
+OUTLIER_RATIO = 2
+# Of the size of a sample's residuals to the typical size.
+MISFIT_RATIO = 2
 EXCESS_MISSING = 0.25
 # In SDs of a typical gene.
 UNEVEN_LEVELS = 0.5
@@ -65,6 +72,29 @@ def unlike_the_rest(likeness: Floats) -> Bools:
     excess = log_distance - np.median(log_distance)
     limit = OUTLIER_Z * SD_PER_MAD * np.median(np.abs(excess))
     return excess > max(limit, np.log(OUTLIER_RATIO))
+
+
+def _judged_by_model(job: Job) -> pd.Series | None:
+    """Judge the training samples by the model that the test would fit, if there is one."""
+    design = job.design
+    against = next((name for name in ("formula", "group", "outcome") if getattr(design, name)), "")
+    if not against or job.data.scale in ("counts", "linear"):
+        return None
+    try:
+        data = taking_part(job.data, design, to_model(design, against))
+        experiment = work_out(data.samples[~data.held_out], design, against, in_full=True)
+    except InputError:
+        # The test explains what is wrong with a design. The other checks need none.
+        return None
+    return residual_ratios(experiment.own_samples(data).values, experiment)
+
+
+def _described(sets: list[Ints], correlations: Floats, ids: pd.Index) -> list[dict[str, Any]]:
+    """Return each set of near copies, with its samples' names and their least correlation."""
+    return [
+        {"samples": ids[members], "correlation": correlations[np.ix_(members, members)].min()}
+        for members in sets
+    ]
 
 
 def _ma_table(data: Dataset, likeness: Floats) -> pd.DataFrame:
@@ -134,7 +164,8 @@ def compute(job: Job, spec: Spec) -> Findings:
     """Describe each sample's distribution and likeness to the others, and flag those apart.
 
     Likeness is the mean Pearson r with the nearest samples. A sample is an outlier if its
-    log(1 - r) is far above the median, or if it lacks far more values than the median sample.
+    log(1 - r) is far above the median, if it lacks far more values than the median sample, or if
+    its residuals from the design's model are far larger than is typical.
     """
     assert job.loaded
     before, scale_before = _as_read(job.loaded())
@@ -145,9 +176,20 @@ def compute(job: Job, spec: Spec) -> Findings:
     correlations = 1 - Profiles(compared.values.T, "pearson").matrix()
     likeness = neighbour_correlation(correlations)
     missing = np.isnan(data.values).mean(axis=0)
-    outlier = unlike_the_rest(likeness) | (missing > np.median(missing) + EXCESS_MISSING)
+    judged = _judged_by_model(job)
+    ratios = np.full(len(ids), np.nan) if judged is None else judged.reindex(ids).to_numpy()
+    flags = {
+        "unlike": unlike_the_rest(likeness),
+        "gapped": missing > np.median(missing) + EXCESS_MISSING,
+        "misfit": ratios > MISFIT_RATIO,
+    }
+    outlier = np.any(list(flags.values()), axis=0)
+    enough_genes = len(compared.genes) >= FEWEST_GENES
+    copies = near_copies(correlations, data.samples, job.design) if enough_genes else []
 
     measures = {"outlier": outlier, "neighbour_correlation": likeness, "missing": missing}
+    if judged is not None:
+        measures["residual_ratio"] = ratios
     after = _percentiles(data.values, "after")
     parts = [pd.DataFrame(measures), before.loc[ids], after]
     if spec.relative_expression:
@@ -165,6 +207,9 @@ def compute(job: Job, spec: Spec) -> Findings:
     median_spread = _spread(after["after_50"].to_numpy(), data.values)
     summary = {
         "outliers": ids[outlier],
+        "flagged_as": {reason: ids[flagged] for reason, flagged in flags.items()},
+        "residual_limit": None if judged is None else MISFIT_RATIO,
+        "near_copies": _described(copies, correlations, ids),
         "median_likeness": np.median(likeness),
         "missing": missing.mean(),
         "median_spread": median_spread,

@@ -10,12 +10,14 @@ from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
+from eigenarray.core.arrays import Floats, Ints
 from eigenarray.core.results import Result
 from eigenarray.plotting import heatmap, style
 from eigenarray.plotting.palette import colour_limit
 from eigenarray.plotting.samples import scatter_by
 
 CHIPS_ACROSS = 6
+MOST_NAMED = 20
 # In log2 units. A narrower range would paint the noise of clean chips as blemishes.
 LEAST_RESIDUAL_LIMIT = 0.3
 
@@ -116,19 +118,43 @@ def correlations(result: Result) -> Figure:
     )
 
 
+def _name_points(axes: Axes, names: list[str], heights: Floats, places: Ints) -> None:
+    """Name the samples at these `places`, each on the side that is nearer to the middle."""
+    for place in places[:MOST_NAMED]:
+        on_right = place < len(names) / 2
+        axes.annotate(
+            names[place],
+            (place + 1, heights[place]),
+            (5 if on_right else -5, 0),
+            textcoords="offset points",
+            ha="left" if on_right else "right",
+            va="center",
+            fontsize=7,
+        )
+
+
 def likeness(result: Result) -> Figure:
-    """Each sample's correlation with its nearest samples, with the flagged ones named."""
+    """Each sample's correlation with its nearest samples and, below, the size of its residuals."""
     samples = result.table("samples")
     group = result.design.group or result.design.series
-    figure, (axes,) = style.panels(height=2.4)
-    x, y = np.arange(1, len(samples) + 1), samples["neighbour_correlation"].to_numpy()
-    key = scatter_by(axes, result, result.annotation(samples, group) if group else None, x, y)
+    labels = result.annotation(samples, group) if group else None
+    flagged_as = result.summary.get("flagged_as", {"unlike": result.summary["outliers"]})
+    views = [("neighbour_correlation", "r with nearest samples", ["unlike", "gapped"])]
+    if "residual_ratio" in samples:
+        views.append(("residual_ratio", "Residual size / typical", ["misfit"]))
+    figure, rows = style.panels(len(views), height=0.4 + 2 * len(views), sharex=True)
     names = style.short_names(samples.index)
-    for place in np.flatnonzero(samples["outlier"] == "yes")[:20]:
-        name = names[place]
-        axes.annotate(name, (x[place], y[place]), (4, 2), textcoords="offset points", fontsize=7)
-    axes.set(xlabel="Samples, in the order above", ylabel="r with nearest samples", xticks=[])
-    style.side_legend(axes, key, group)
+    for axes, (column, title, reasons) in zip(rows, views, strict=True):
+        heights = samples[column].to_numpy(dtype=float)
+        key = scatter_by(axes, result, labels, np.arange(1.0, len(samples) + 1), heights)
+        flagged = [name for reason in reasons for name in flagged_as.get(reason, [])]
+        _name_points(axes, names, heights, np.flatnonzero(samples.index.isin(flagged)))
+        axes.set(ylabel=title, xticks=[])
+    if limit := result.summary.get("residual_limit"):
+        rows[-1].axhline(limit, color=style.GREY, linewidth=0.6, linestyle="--", zorder=0)
+        rows[-1].set_ylim(bottom=0)
+    rows[-1].set_xlabel("Samples, in the order above")
+    style.side_legend(rows[0], key, group)
     return figure
 
 

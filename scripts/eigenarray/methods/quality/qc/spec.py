@@ -8,7 +8,7 @@ from eigenarray.preparation.spec import Step
 
 
 class Spec(Analysis):
-    """Distributions before and after preparation, sample correlations and outliers."""
+    """Distributions before and after preparation, sample correlations, outliers and near copies."""
 
     heading = "Quality"
     place = "quality"
