@@ -7,7 +7,7 @@ sys.path.insert(0, str(Path(str(workflow.current_basedir)).parent / "scripts"))
 from eigenarray.core.errors import InputError
 from eigenarray.pipeline.fingerprint import ROOT, code
 from eigenarray.pipeline.housekeeping import keep_house
-from eigenarray.pipeline.plan import plan
+from eigenarray.pipeline.studies import plan
 from eigenarray.pipeline.results_folder import ResultsFolder
 from eigenarray.pipeline.sources import source_of
 from eigenarray.pipeline.stages import DATA, Stages, untracked, verbatim

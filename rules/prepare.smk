@@ -1,7 +1,7 @@
 rule load:
     """Read a study's files."""
     input:
-        downloads=ancient(lambda wildcards: study(wildcards).downloads),
+        downloads=ancient(lambda wildcards: study(wildcards).inputs.downloads),
         follows=stages.load.follows,
     output:
         loaded=directory("results/{study}/_data/loaded"),

@@ -36,7 +36,7 @@ rule page:
         runtime=stages.page.runtime,
     params:
         settings=untracked(lambda wildcards: study(wildcards).for_jobs.model_dump_json()),
-        inputs=untracked(lambda wildcards: study(wildcards).input_hashes),
+        inputs=untracked(lambda wildcards: study(wildcards).inputs.hashes(Path())),
         jobs=untracked(lambda wildcards: study(wildcards).recorded_jobs),
         fingerprint=stages.page.fingerprint,
     script:

@@ -3,10 +3,8 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from eigenarray.core import columns
 from eigenarray.core.dataset import Dataset
-from eigenarray.core.settings import Design
-from eigenarray.design.factors import with_groups
+from eigenarray.design.factors import labels_of
 from eigenarray.io.formats.genepattern import write_cls, write_gct
 from eigenarray.pipeline import script
 
@@ -20,8 +18,7 @@ def main() -> None:
     target = Path(snakemake.output.gct)
     write_gct(data.take_genes(~data.set_aside), target)
     if group := snakemake.params.group:
-        sheet = with_groups(data, Design(group=group)).samples
-        write_cls(list(columns.column(sheet, group)), target.with_suffix(".cls"))
+        write_cls(list(labels_of(data.samples, group)), target.with_suffix(".cls"))
 
 
 if __name__ == "__main__":

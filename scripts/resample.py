@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from eigenarray.analysis.hooks import hooks_of
 from eigenarray.analysis.job import make_job
-from eigenarray.analysis.registry import module_of, spec_of
+from eigenarray.analysis.registry import spec_of
 from eigenarray.core.dataset import Dataset
 from eigenarray.core.parallel import Share
 from eigenarray.pipeline import script
@@ -22,8 +23,8 @@ def main() -> None:
     job = make_job(spec, partial(Dataset.read, Path(snakemake.input.prepared)))
     number, count = map(int, snakemake.wildcards.shard.split("-of-"))
     share = Share(number - 1, count, snakemake.threads)
-    tallies = module_of(spec.method, "compute").resample(job, spec, share)
-    np.savez(snakemake.output.tallies, **tallies)
+    tallies = hooks_of(spec.method).resample(job, spec, share)
+    np.savez(snakemake.output.tallies, allow_pickle=False, **tallies)
 
 
 if __name__ == "__main__":

@@ -68,8 +68,6 @@ class Trial:
         """The contrast's table of genes, from the method `test` itself."""
         spec = self.spec.model_copy(update={"permutations": draws})
         job = replace(self.job, data=with_groups(data, spec.design), seed=seed)
-        # Working out the same experiment for every run would take most of the time.
-        vars(job)["experiment"] = self.experiment
         tables = compute(job, spec).tables
         if self.scenario.contrast:
             return tables["contrasts"].query("contrast == @self.contrast.name")

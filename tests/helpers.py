@@ -12,6 +12,7 @@ from eigenarray.analysis.registry import spec_of
 from eigenarray.core.dataset import Dataset
 from eigenarray.core.results import Result
 from eigenarray.core.settings import Design
+from eigenarray.design.factors import with_groups
 from eigenarray.io.loading import load
 from eigenarray.io.spec import DatasetSettings
 from eigenarray.preparation.run import prepare
@@ -52,7 +53,9 @@ def section(method, data, folder, design=None, **settings):
     run(method, data, design, **settings).write(folder)
     settings.pop("needed", None)
     spec = settled(method, design, **settings)
-    return render_section(environment(), method, spec, Result(folder), data)
+    return render_section(
+        environment(), method, spec, Result(folder), with_groups(data, spec.design)
+    )
 
 
 def doc_blocks(page, language):

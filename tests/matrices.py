@@ -70,7 +70,7 @@ def proposed(folder, values, *options, groups=None, stray=None):
     settings = dataset_settings(parsed, folder / "m.csv")
     loaded = load(DatasetSettings.model_validate(settings), {})
     study = Study.model_validate(propose(parsed, folder / "m.csv", settings, loaded)[0])
-    return study, loaded, rehearse(study, loaded)
+    return study, loaded, rehearse(study, loaded).prepared
 
 
 def steps_for(folder, values, *options, **files):

@@ -4,10 +4,14 @@ import os
 import shutil
 import subprocess
 import sys
+from inspect import signature
 
 import pandas as pd
 import pytest
 
+from eigenarray.analysis.hooks import Hooks, hooks_of
+from eigenarray.analysis.registry import method_names, spec_of
+from eigenarray.analysis.spec import Sharded
 from helpers import ROOT
 from workflows import write_inputs
 
@@ -91,3 +95,13 @@ def test_a_method_in_one_new_folder_is_in_the_report(tmp_path):
     assert "Ranges of the genes" in page
     assert f"The widest range is that of {widest}, at 7." in page
     assert "ranges/histogram.png" in page and (results / "ranges/histogram.png").is_file()
+
+
+@pytest.mark.parametrize("method", method_names())
+def test_each_hook_has_the_signature_of_the_protocol(method):
+    defined = vars(type(hooks_of(method)))
+    assert "compute" in defined
+    for name in ("requirement", "check", "questions", "resample", "compute"):
+        expected = list(signature(getattr(Hooks, name)).parameters)
+        assert list(signature(getattr(hooks_of(method), name)).parameters) == expected
+    assert ("resample" in defined) == issubclass(spec_of(method), Sharded)

@@ -12,7 +12,7 @@ from numpy.testing import assert_allclose
 from scipy.stats import binom
 
 from eigenarray.design.comparison import compare
-from eigenarray.design.experiment import work_out
+from eigenarray.design.experiment import Experiment
 from eigenarray.stats.nulls.familywise import Familywise
 from error_rates import LEVEL, Trial, classified_noise
 from helpers import dataset, in_order, prepared, run, settled
@@ -47,7 +47,7 @@ def test_relabelling_with_rotation_gives_unchanged_genes_the_stated_share_of_sma
 def test_maxt_holds_its_level_when_spreads_differ(sizes, spread, runs, rng):
     data = dataset(np.zeros((1, sum(sizes))), group=np.repeat(["a", "b"], sizes))
     design = settled("test", {"group": "group"}).design
-    comparison = compare(data, work_out(data.samples, design, "group"))
+    comparison = compare(data, Experiment.of(data.samples, design, "group"))
     alarms = 0
     for seed in range(runs):
         values = noise(rng, 1000, sum(sizes)) * np.repeat([1, spread], sizes)
@@ -59,7 +59,7 @@ def test_maxt_holds_its_level_when_spreads_differ(sizes, spread, runs, rng):
 def test_maxt_holds_its_level_when_gaps_leave_a_noisy_group_few_values(rng):
     data = dataset(np.zeros((1, 20)), group=np.repeat(["a", "b"], 10))
     design = settled("test", {"group": "group"}).design
-    comparison = compare(data, work_out(data.samples, design, "group"))
+    comparison = compare(data, Experiment.of(data.samples, design, "group"))
     alarms = 0
     for seed in range(100):
         values = noise(rng, 200, 20) * np.repeat([1, 3], 10)

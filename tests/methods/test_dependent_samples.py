@@ -7,6 +7,7 @@ from numpy.testing import assert_allclose
 
 from eigenarray.core.errors import InputError
 from eigenarray.core.settings import Design
+from eigenarray.design.experiment import Experiment
 from eigenarray.design.independent import independent
 from helpers import dataset, in_order, run, section
 from simulation import alarms, holds_its_level
@@ -32,11 +33,14 @@ def test_a_search_finds_nothing_in_awkward_noise(method, kind):
 
 def test_replicates_are_averaged_and_a_subject_seen_twice_is_a_block():
     data = dataset([[1.0, 3, 6, 10, 20, 7]], who="AAABBC", day="112121")
-    units = independent(data, Design(subject="who", time="day"))
+    units = independent(data, Experiment.of(data.samples, Design(subject="who", time="day")))
     assert list(units.data.samples.index) == ["s0", "s2", "s3", "s4"]
     assert_allclose(units.data.values - units.data.values.mean(), [[-2, 2, -5, 5]])
     assert (units.removed, units.left_out, units.count) == (["who"], ["s5"], 3)
-    assert_allclose(independent(data, Design(subject="who")).data.values, [[10 / 3, 15, 7]])
+    assert_allclose(
+        independent(data, Experiment.of(data.samples, Design(subject="who"))).data.values,
+        [[10 / 3, 15, 7]],
+    )
 
 
 def test_a_correlation_within_batches_is_that_of_a_linear_model(rng):
@@ -108,7 +112,7 @@ def test_no_error_is_given_for_classes_that_are_batches(rng, method):
 
 def test_one_subject_seen_twice_does_not_cost_the_cohort():
     data = dataset([np.arange(8.0)], who="AABCDEFG", group="abababab")
-    units = independent(data, Design(subject="who", group="group"))
+    units = independent(data, Experiment.of(data.samples, Design(subject="who", group="group")))
     assert (units.count, units.left_out, units.removed) == (7, ["s1"], [])
 
 

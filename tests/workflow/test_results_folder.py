@@ -10,8 +10,8 @@ import pytest
 from eigenarray.cli.main import main
 from eigenarray.core.errors import InputError
 from eigenarray.pipeline.manifest import MANIFEST
-from eigenarray.pipeline.plan import plan
 from eigenarray.pipeline.results_folder import ResultsFolder
+from eigenarray.pipeline.studies import plan
 from eigenarray.study.claims import ALL_COLUMNS
 from eigenarray.study.model import read_study
 from eigenarray.study.paths import portable
@@ -61,7 +61,7 @@ def run(out, text, file="study.yaml"):
         summary = {"format": 1, "design": settings.pop("design"), "settings": settings}
         summary["tables"] = dict.fromkeys(spec.tables())
         (root / name / "summary.json").write_text(json.dumps(summary))
-    record = {"inputs": study.input_hashes, "study": study.for_jobs.model_dump()}
+    record = {"inputs": study.inputs.hashes(study.working), "study": study.for_jobs.model_dump()}
     (root / "provenance.json").write_text(json.dumps(record, default=str))
     card = {"title": study.name, "citation": None, "genes": 2, "samples": 2, "figure": None}
     (root / "_data/card.json").write_text(json.dumps(card | {"finding": ""}))
@@ -178,7 +178,7 @@ def test_an_input_among_the_results_is_refused(out, old, new):
 
 def fingerprints(out):
     (study,) = plan({"studies": [out / "study.yaml"]}, out)
-    own = [study.data_fingerprint(), study.page_fingerprint(), study.manifest]
+    own = [study.inputs.data_fingerprint(), study.page_fingerprint(), study.manifest]
     return own + [analysis.fingerprint() for analysis in study.analyses]
 
 

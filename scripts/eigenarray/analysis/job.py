@@ -2,14 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
-from eigenarray.analysis.registry import module_of
+from eigenarray.analysis.hooks import hooks_of
 from eigenarray.analysis.spec import COSMETIC, Analysis
 from eigenarray.core import columns, gene_names
 from eigenarray.core.arrays import Ints
@@ -19,9 +18,9 @@ from eigenarray.core.parallel import Share
 from eigenarray.core.results import Findings, Result, annotation_name
 from eigenarray.core.settings import Design
 from eigenarray.design.checks import check_design, levels_of
-from eigenarray.design.experiment import Experiment, work_out
+from eigenarray.design.experiment import Experiment
 from eigenarray.design.factors import with_groups
-from eigenarray.design.participation import Omissions, Requirement, omissions, to_test
+from eigenarray.design.participation import Omissions, Requirement, omissions
 from eigenarray.design.slips import refuse_tests_of_level
 from eigenarray.preparation.run import prepare
 
@@ -38,7 +37,8 @@ class Job:
     """All that a method is given."""
 
     data: Dataset
-    design: Design
+    # The samples that may be learnt from, as the design and the outcome arrange them.
+    experiment: Experiment
     seed: int
     threads: int = 1
     needed: dict[str, Result] = field(default_factory=dict)
@@ -47,20 +47,25 @@ class Job:
     # Files that other jobs wrote, each with its share of this analysis's resampling.
     shards: list[Path] = field(default_factory=list)
     omitted: Omissions = field(default_factory=Omissions)
-    # The outcome that the method sets the genes against, if any.
-    against: str | None = None
-    # Whether it tests every question of the design.
-    in_full: bool = False
     # The study's classes, in the order in which they take their colours.
     colour_order: list[str] = field(default_factory=list)
 
-    @cached_property
-    def experiment(self) -> Experiment:
-        """The samples that may be learnt from, as the design and the outcome arrange them."""
-        sheet = self.data.samples[~self.data.held_out]
-        experiment = work_out(sheet, self.design, self.against, in_full=self.in_full)
-        refuse_tests_of_level(self.data, experiment)
-        return experiment
+    @classmethod
+    def of(cls, data: Dataset, design: Design, needs: Requirement, **context: Any) -> Self:
+        """Return the job on these data. `context` holds its further fields."""
+        sheet = data.samples[~data.held_out]
+        experiment = Experiment.of(sheet, design, needs.against, all_questions=needs.all_questions)
+        refuse_tests_of_level(data, experiment)
+        return cls(data, experiment, **context)
+
+    @property
+    def design(self) -> Design:
+        """Return what the sample sheet's columns mean in this analysis."""
+        return self.experiment.design
+
+    def with_held_out(self) -> Experiment:
+        """Return the survival experiment of the training and the held-out samples together."""
+        return Experiment.of(self.data.samples, self.design, "survival")
 
     def resampled(
         self, resample: Callable[["Job", Any, Share], Tallies], spec: Analysis
@@ -98,18 +103,13 @@ def clusters_of(job: Job, analysis: str, table: str) -> pd.Series:
 
 def _requirement(spec: Analysis) -> Requirement:
     """The method's own or, if it is supervised, a test's; and the columns that its steps need."""
-    against = getattr(spec, "against", "group" if spec.design.group else None)
-    if own := getattr(module_of(spec.method, "compute"), "requirement", None):
-        needs: Requirement = own(spec)
-    else:
-        needs = to_test(spec.design, against) if spec.supervised and against else Requirement()
+    needs = hooks_of(spec.method).requirement(spec)
     for_steps = [column for step in spec.prepare for column in step.filled_in]
     return replace(needs, filled_in=[*needs.filled_in, *for_steps])
 
 
-def samples_for(data: Dataset, spec: Analysis) -> tuple[Dataset, Omissions]:
+def _samples_for(data: Dataset, spec: Analysis) -> tuple[Dataset, Omissions]:
     """The samples that an analysis asked for, less those that it cannot use."""
-    data = with_groups(data, spec.design)
     check_design(data, spec.design)
     data.refuse_disputed(spec.samples)
     wanted = columns.chosen(data.samples, spec.samples)
@@ -157,35 +157,27 @@ def _colour_order(whole: Dataset, spec: Analysis) -> list[str]:
     """From all of the study's samples, so that no subset or other group recolours a class."""
     labels = []
     for design in filter(None, [spec.colours_from, spec.design]):
-        data = with_groups(whole, design)
         for column in design.shown:
-            labels += levels_of(data, design, column)
+            labels += levels_of(whole, design, column)
     return list(dict.fromkeys(labels))
 
 
 def make_job(spec: Analysis, read: Callable[[], Dataset], **context: Any) -> Job:
     """The subset that an analysis asked for and can use, after its own steps."""
     assert spec.seed is not None
-    data = read()
+    data = with_groups(read(), spec.design)
     colour_order = _colour_order(data, spec)
-    data, omitted = samples_for(data, spec)
+    data, omitted = _samples_for(data, spec)
     data = _prepared_for(data, spec, context.get("needed", {}))
-    needs = _requirement(spec)
-    return Job(
-        data,
-        spec.design,
-        spec.seed,
-        omitted=omitted,
-        against=needs.against,
-        in_full=needs.in_full,
-        colour_order=colour_order,
-        **context,
-    )
+    context |= {"seed": spec.seed, "omitted": omitted, "colour_order": colour_order}
+    return Job.of(data, spec.design, _requirement(spec), **context)
 
 
 def analyse(spec: Analysis, job: Job) -> Findings:
-    """Run the method, and add the annotation and what every summary says."""
-    found: Findings = module_of(spec.method, "compute").compute(job, spec)
+    """Check and run the method, and add the annotation and what every summary says."""
+    method = hooks_of(spec.method)
+    method.check(job, spec)
+    found = method.compute(job, spec)
     data = job.data
     tables = {
         name: table if name in spec.matrices else _annotated(table, data)

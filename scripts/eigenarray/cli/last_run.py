@@ -15,8 +15,8 @@ from eigenarray.core.errors import InputError
 from eigenarray.core.source_files import PACKAGE, file_hash
 from eigenarray.pipeline.fingerprint import ROOT
 from eigenarray.pipeline.locks import FINISHED_RUN
-from eigenarray.pipeline.plan import plan
 from eigenarray.pipeline.results_folder import ResultsFolder
+from eigenarray.pipeline.studies import plan
 
 # These decide where and how fast jobs run, and not what they write.
 OF_THE_MACHINE = {"cores", "slurm", "account", "partition"}

@@ -54,8 +54,8 @@ def _shipped(options: Namespace, extra: list[str]) -> None:
 
     from eigenarray.cli.runner import run_workflow, sole_use
     from eigenarray.pipeline.fingerprint import ROOT
-    from eigenarray.pipeline.plan import plan
     from eigenarray.pipeline.results_folder import ResultsFolder
+    from eigenarray.pipeline.studies import plan
 
     listing = ROOT / "config" / ("papers.yaml" if options.command == "papers" else "config.yaml")
     studies = [str(ROOT / path) for path in yaml.safe_load(listing.read_bytes())["studies"]]
@@ -83,11 +83,11 @@ def _share(options: Namespace, extra: list[str]) -> None:
 
 
 def _read_and_rehearse(study: "Study") -> "Dataset":
-    from eigenarray.cli.preflight import rehearse, understood
+    from eigenarray.cli.preflight import understood
     from eigenarray.io.loading import load
 
     loaded = load(study.dataset, {})
-    print(*understood(study, loaded, rehearse(study, loaded), {}), sep="\n", flush=True)
+    print(*understood(study, loaded, {}), sep="\n", flush=True)
     return loaded
 
 
@@ -147,7 +147,7 @@ def _copied_into(folder: Path, download: Path) -> Path:
 
 def _from_options(options: Namespace, extra: list[str]) -> None:
     from eigenarray.cli.dataset_options import dataset_settings
-    from eigenarray.cli.preflight import rehearse, understood
+    from eigenarray.cli.preflight import understood
     from eigenarray.cli.proposal import propose
     from eigenarray.cli.study_file import study_file_for
     from eigenarray.core.yaml_files import validated
@@ -180,7 +180,7 @@ def _from_options(options: Namespace, extra: list[str]) -> None:
         folder = options.out.resolve()
         file = study_file_for(study, folder)
         planned = _checked_plan(study, file, folder)
-    print(*understood(study, loaded, rehearse(study, loaded), left_out), sep="\n", flush=True)
+    print(*understood(study, loaded, left_out), sep="\n", flush=True)
     for note in permutation_notes(study, options.permutations):
         print(note, flush=True)
     if options.command == "run":

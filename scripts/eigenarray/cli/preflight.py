@@ -1,12 +1,13 @@
 """Finds what would make a study fail before any job starts, and says what was understood."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from eigenarray.analysis.job import make_job, samples_for
-from eigenarray.analysis.registry import module_of
+from eigenarray.analysis.hooks import hooks_of
+from eigenarray.analysis.job import make_job
 from eigenarray.core import columns
 from eigenarray.core.arrays import complete
 from eigenarray.core.dataset import Dataset
@@ -14,28 +15,40 @@ from eigenarray.core.errors import InputError, listing
 from eigenarray.core.settings import Design
 from eigenarray.design.checks import check_design, levels_of
 from eigenarray.design.events import event_meanings, survival_outcome
-from eigenarray.design.factors import with_groups
+from eigenarray.design.factors import labels_of
+from eigenarray.design.participation import Omissions
 from eigenarray.preparation.run import prepare
 from eigenarray.study.model import Study
 
 
-def rehearse(study: Study, loaded: Dataset) -> Dataset:
-    """Prepare the data, and let each method's `check`, if it has one, look at them."""
+@dataclass(frozen=True)
+class Rehearsal:
+    """What came of preparing the data and checking each analysis. The keys are analyses' names."""
+
+    prepared: Dataset
+    questions: dict[str, list[str]]
+    omitted: dict[str, Omissions]
+
+
+def rehearse(study: Study, loaded: Dataset) -> Rehearsal:
+    """Prepare the data without the slow steps, and let each method's `check` look at them."""
     data = prepare(loaded, [step for step in study.prepare if not step.slow])
-    data = with_groups(data, study.design)
     check_design(data, study.design)
+    rehearsal = Rehearsal(data, {}, {})
     for name, spec in study.analyses.items():
         steps = [step for step in spec.prepare if not step.slow]
         quick = spec.model_copy(
             update={"prepare": steps} | ({"genes": None} if spec.needs() else {})
         )
+        method = hooks_of(spec.method)
         try:
             job = make_job(quick, lambda: data)
-            if check := getattr(module_of(spec.method, "compute"), "check", None):
-                check(job, spec)
+            method.check(job, spec)
+            rehearsal.questions[name] = list(method.questions(job, spec))
         except InputError as error:
             raise InputError(f"{error}\n(Found while checking the analysis '{name}'.)") from None
-    return data
+        rehearsal.omitted[name] = job.omitted
+    return rehearsal
 
 
 def _survival(sheet: pd.DataFrame, design: Design) -> Iterator[str]:
@@ -62,20 +75,16 @@ def _design(sheet: pd.DataFrame, design: Design) -> Iterator[str]:
         yield from _survival(sheet, design)
 
 
-def _questions(study: Study, prepared: Dataset) -> Iterator[str]:
-    """What each method that has a `questions` function says that it will ask."""
-    for name, spec in study.analyses.items():
-        if questions := getattr(module_of(spec.method, "compute"), "questions", None):
-            bare = spec.model_copy(update={"prepare": [], "genes": None})
-            lines = questions(make_job(bare, lambda: prepared), spec)
+def _questions(rehearsal: Rehearsal) -> Iterator[str]:
+    for name, lines in rehearsal.questions.items():
+        if lines:
             yield f"Questions of {name}:"
             yield from (f"  {line}" for line in lines)
 
 
-def _omissions(study: Study, prepared: Dataset) -> Iterator[str]:
+def _omissions(rehearsal: Rehearsal) -> Iterator[str]:
     analyses: dict[str, list[str]] = {}
-    for name, spec in study.analyses.items():
-        _, omitted = samples_for(prepared, spec)
+    for name, omitted in rehearsal.omitted.items():
         reasons = omitted.removed | {"no label or outcome": omitted.no_outcome}
         for reason, samples in reasons.items():
             if samples:
@@ -84,10 +93,10 @@ def _omissions(study: Study, prepared: Dataset) -> Iterator[str]:
         yield f"Left out of {', '.join(names)}: {samples_and_reason}."
 
 
-def understood(
-    study: Study, loaded: Dataset, prepared: Dataset, left_out: dict[str, str]
-) -> Iterator[str]:
-    """The lines that say how the files and the design were read, and what will run."""
+def understood(study: Study, loaded: Dataset, left_out: dict[str, str]) -> Iterator[str]:
+    """Rehearse the study, and say how the files and the design were read and what will run."""
+    rehearsal = rehearse(study, loaded)
+    prepared = rehearsal.prepared
     genes, samples = loaded.values.shape
     yield (
         f"Read {genes:,} genes x {samples:,} samples on the {loaded.scale} scale, with "
@@ -98,7 +107,7 @@ def understood(
             yield f"{title}: {', '.join(table.columns[:20])}"
     yield from prepared.notes
     if group := study.design.group:
-        sizes = prepared.samples[group].value_counts()
+        sizes = labels_of(prepared.samples, group).value_counts()
         levels = levels_of(prepared, study.design, group)
         unlabelled = f", and {sizes['']} with no label" if "" in sizes else ""
         yield (
@@ -109,6 +118,6 @@ def understood(
     for record in prepared.history:
         yield f"Prepare: {record['description']}; {record['genes']:,} genes left."
     yield f"Analyses: {', '.join(study.analyses)}"
-    yield from _questions(study, prepared)
-    yield from _omissions(study, prepared)
+    yield from _questions(rehearsal)
+    yield from _omissions(rehearsal)
     yield from (f"No {name}: {why}." for name, why in left_out.items())

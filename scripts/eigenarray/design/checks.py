@@ -5,7 +5,7 @@ from eigenarray.core.dataset import Dataset
 from eigenarray.core.missing_words import ask_about_doubtful
 from eigenarray.core.settings import Design
 from eigenarray.design.events import event_meanings
-from eigenarray.design.factors import factors_of, group_levels, refuse_unknown_reference
+from eigenarray.design.factors import factors_of, group_levels, labels_of, refuse_unknown_reference
 from eigenarray.design.formula import bare_columns, formula_columns
 from eigenarray.design.slips import ask_about_numbered_labels
 
@@ -28,7 +28,7 @@ def check_design(data: Dataset, design: Design) -> None:
     factors = factors_of(data.samples, design.group) if design.group else []
     data.refuse_disputed([*design.columns, *terms, *factors])
     for name in [*design.columns, *design.slopes]:
-        columns.column(data.samples, name)
+        labels_of(data.samples, name)
     for name in filter(None, [*factors, design.block, design.subject, design.series, *terms]):
         cells = columns.column(data.samples, name)
         if name in factors:

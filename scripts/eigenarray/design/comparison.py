@@ -145,7 +145,7 @@ def _on_own_groups(experiment: Experiment, contrast: Contrast) -> Experiment | N
     """Other groups may differ in any way, so they take no part unless they link the blocks."""
     if not contrast.groups or not isinstance(experiment.outcome, Groups):
         return None
-    own = experiment.take(np.isin(experiment.outcome.conditions, contrast.groups))
+    own = experiment.with_same_model(np.isin(experiment.outcome.conditions, contrast.groups))
     rows = [len(observations(each).weights_of(contrast)) for each in (own, experiment)]
     return own if rows[0] == rows[1] else None
 
@@ -154,7 +154,7 @@ def with_independent_units(experiment: Experiment) -> Experiment:
     """The few subjects that recur count once, unless that leaves a group too small to test."""
     if not experiment.few_subjects_recur:
         return experiment
-    reduced = experiment.take(experiment.in_first_unit)
+    reduced = experiment.with_same_model(experiment.in_first_unit)
     harmless = reduced.small_groups(FEWEST_TO_TEST) == experiment.small_groups(FEWEST_TO_TEST)
     return reduced if harmless else experiment
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -12,7 +13,15 @@ from eigenarray.core.dataset import Dataset
 from eigenarray.core.errors import InputError, listing
 from eigenarray.core.settings import Design
 from eigenarray.design.formula import formula_terms
-from eigenarray.design.outcomes import Modelled, Outcome, Survival, Zero, outcome_of
+from eigenarray.design.outcomes import (
+    Continuous,
+    Groups,
+    Modelled,
+    Outcome,
+    Survival,
+    groups_of,
+    outcome_of,
+)
 from eigenarray.design.questions import group_terms, single_term
 from eigenarray.design.terms import Terms
 from eigenarray.design.time_course import lacks_times, time_terms, worth_following
@@ -24,16 +33,84 @@ FEWEST_TO_PREDICT = 3
 
 @dataclass(frozen=True)
 class Experiment:
-    """The samples whose outcome is known, in the order of the data."""
+    """The samples of one analysis, with their outcome, blocks, subjects and model.
+
+    A method gets it as `job.experiment`, and narrows it with `subset`. It holds only the samples
+    whose outcome is known.
+    """
 
     sheet: pd.DataFrame
     design: Design
     outcome: Outcome
-    # One number for each sample.
+    # Each sample's block and subject, numbered from 0. Samples of one subject are correlated.
     blocks: Ints
-    units: Units
-    # Of an experiment that was worked out in full: the model with every question of the design.
-    full_terms: Terms | None = None
+    subjects: Ints
+    # The model, if it has every question of the design or must stay that of a larger experiment.
+    fixed_terms: Terms | None = None
+
+    @classmethod
+    def of(
+        cls,
+        sheet: pd.DataFrame,
+        design: Design,
+        against: str | None = None,
+        *,
+        all_questions: bool = False,
+    ) -> Self:
+        """Work out the experiment from a sample sheet and the design that names its columns.
+
+        Args:
+            sheet: One row for each sample.
+            design: What the sheet's columns mean.
+            against: What the genes are set against: `group`, `outcome`, `survival`, `zero` or
+                `formula`. None is for a method that uses no labels.
+            all_questions: Whether the model also has the contrasts, crossed factors and time.
+                Otherwise its one question is about the outcome as a whole.
+        """
+        outcome = outcome_of(sheet, design, against)
+        if against and series_are_subjects(sheet, design, outcome):
+            raise InputError(
+                f"Each '{design.series}' has one outcome, so its times are not independent "
+                "samples. Name it as the design's subject too."
+            )
+        sheet = sheet[outcome.known]
+        outcome = outcome.take(outcome.known)
+        _require_variation(outcome)
+        terms = terms_of(sheet, design, outcome, all_questions=True) if all_questions else None
+        blocks = _numbered(sheet, design.block) if design.block else np.zeros(len(sheet), np.int64)
+        subjects = _numbered(sheet, design.subject) if design.subject else np.arange(len(sheet))
+        return cls(sheet, design, outcome, blocks, subjects, terms)
+
+    def subset(self, samples: pd.Index) -> Self:
+        """Return the experiment of those of the named samples that it has, in their order.
+
+        Its model has no coefficient for a covariate's label that none of them has.
+        """
+        rows = self.sheet.index.get_indexer(samples)
+        rows = rows[rows >= 0]
+        outcome = self.outcome.take(rows)
+        _require_variation(outcome)
+        blocks = pd.factorize(self.blocks[rows])[0]
+        subjects = pd.factorize(self.subjects[rows])[0]
+        terms = self.fixed_terms and self.fixed_terms.take(rows)
+        return type(self)(self.sheet.iloc[rows], self.design, outcome, blocks, subjects, terms)
+
+    def with_same_model(self, rows: Bools) -> Self:
+        """Return the experiment of some rows of the sheet, to which the same contrasts apply."""
+        blocks = codes(self.blocks[rows])
+        subjects = codes(self.subjects[rows])
+        outcome = self.outcome.take(rows)
+        terms = self.terms.take(rows)
+        return type(self)(self.sheet[rows], self.design, outcome, blocks, subjects, terms)
+
+    def between_groups(self) -> Self:
+        """Return the experiment whose one question is whether the design's groups differ."""
+        by_group = replace(self, outcome=groups_of(self.sheet, self.design), fixed_terms=None)
+        return by_group.subset(self.sheet.index[by_group.outcome.known])
+
+    def with_covariates(self, names: list[str]) -> Self:
+        """Return the experiment that adjusts for these of its covariates only."""
+        return replace(self, design=self.design.model_copy(update={"covariates": names}))
 
     def own_samples(self, data: Dataset) -> Dataset:
         """The data of the samples that take part, in the experiment's order."""
@@ -43,10 +120,11 @@ class Experiment:
         assert places.min() >= 0, "the experiment is of other samples"
         return data.take_samples(places)
 
-    @property
-    def subjects(self) -> Ints:
-        """One number for each sample. Samples of one subject are correlated."""
-        return self.units.subjects[self.units.of_sample]
+    @cached_property
+    def units(self) -> Units:
+        """Return the units: the samples of one subject in one condition, which count once."""
+        conditions = (self.fixed_terms or self.outcome).conditions
+        return units_of(conditions, self.blocks, self.subjects)
 
     @property
     def unit_outcome(self) -> Outcome:
@@ -74,7 +152,7 @@ class Experiment:
     @cached_property
     def terms(self) -> Terms:
         """The model's coefficients and questions."""
-        return self.full_terms or _terms(self.sheet, self.design, self.outcome, in_full=False)
+        return self.fixed_terms or terms_of(self.sheet, self.design, self.outcome)
 
     @property
     def matrix(self) -> pd.DataFrame:
@@ -93,32 +171,39 @@ class Experiment:
         firsts = np.unique(self.subjects, return_index=True)[1]
         return np.isin(self.units.of_sample, self.units.of_sample[firsts])
 
-    def take(self, samples: Bools) -> "Experiment":
-        """The same model and questions, on some of the samples."""
-        terms = self.terms.take(samples)
-        blocks = codes(self.blocks[samples])
-        units = units_of(terms.conditions, blocks, codes(self.subjects[samples]))
-        outcome = self.outcome.take(samples)
-        return Experiment(self.sheet[samples], self.design, outcome, blocks, units, terms)
-
     def small_groups(self, fewest: int) -> list[str]:
-        """The groups with fewer subjects than this."""
-        levels = self.outcome.levels
-        if not levels:
-            return []
-        pairs = np.unique(np.column_stack([self.outcome.conditions, self.subjects]), axis=0)
-        sizes = np.bincount(pairs[:, 0], minlength=len(levels))
-        return [name for name, size in zip(levels, sizes, strict=True) if size < fewest]
+        """Return the groups that have fewer subjects than this."""
+        return small_groups(self.sheet, self.design, self.outcome, fewest)
 
     def require_group_sizes(self, fewest: int) -> None:
-        """Raise unless every group has this many subjects."""
+        """Raise InputError unless every group has this many subjects."""
         if small := self.small_groups(fewest):
-            counted = "subjects" if self.design.subject else "samples"
-            raise InputError(
-                f"Each group needs at least {fewest} {counted}, but in column "
-                f"'{self.design.group}' {listing(small)} has fewer. Merge or correct that group, "
-                "or empty its cells."
-            )
+            raise too_small(small, self.design, fewest)
+
+
+def small_groups(sheet: pd.DataFrame, design: Design, outcome: Outcome, fewest: int) -> list[str]:
+    """Return the outcome's groups that have fewer than `fewest` subjects in the sheet."""
+    if not outcome.levels:
+        return []
+    subjects = _numbered(sheet, design.subject) if design.subject else np.arange(len(sheet))
+    pairs = np.unique(np.column_stack([outcome.conditions, subjects]), axis=0)
+    sizes = np.bincount(pairs[:, 0], minlength=len(outcome.levels))
+    return [name for name, size in zip(outcome.levels, sizes, strict=True) if size < fewest]
+
+
+def too_small(groups: list[str], design: Design, fewest: int) -> InputError:
+    """Return the error that names groups with fewer than `fewest` subjects."""
+    counted = "subjects" if design.subject else "samples"
+    return InputError(
+        f"Each group needs at least {fewest} {counted}, but in column '{design.group}' "
+        f"{listing(groups)} has fewer. Merge or correct that group, or empty its cells."
+    )
+
+
+def _require_variation(outcome: Outcome) -> None:
+    has_values = isinstance(outcome, Groups | Continuous | Survival)
+    if has_values and len(np.unique(outcome.conditions)) < 2:
+        raise InputError("The outcome must take at least two values.")
 
 
 def _numbered(sheet: pd.DataFrame, name: str) -> Ints:
@@ -137,44 +222,24 @@ def series_are_subjects(sheet: pd.DataFrame, design: Design, outcome: Outcome) -
     return bool(within.max() == 1 and len(within) > len(np.unique(conditions)) > 1)
 
 
-def _terms(sheet: pd.DataFrame, design: Design, outcome: Outcome, *, in_full: bool) -> Terms:
+def terms_of(
+    sheet: pd.DataFrame, design: Design, outcome: Outcome, *, all_questions: bool = False
+) -> Terms:
+    """Return the model's coefficients and questions. See `Experiment.of` for the parameters."""
     covariates = design.covariates
     if isinstance(outcome, Modelled):
         terms = formula_terms(sheet, design)
-    elif in_full and worth_following(sheet, design, outcome) and not lacks_times(sheet, design):
+    elif (
+        all_questions and worth_following(sheet, design, outcome) and not lacks_times(sheet, design)
+    ):
         terms = time_terms(sheet, design, outcome)
         covariates = [name for name in covariates if name != design.time]
     elif outcome.levels:
-        terms = group_terms(sheet, design, outcome, in_full=in_full)
-        if in_full and lacks_times(sheet, design):
+        terms = group_terms(sheet, design, outcome, all_questions=all_questions)
+        if all_questions and lacks_times(sheet, design):
             terms = replace(
                 terms, notes=[f"{design.time} is not in the model: some samples lack it."]
             )
     else:
         terms = single_term(sheet, design, outcome)
     return terms.adjusted_for(sheet, covariates)
-
-
-def work_out(
-    sheet: pd.DataFrame, design: Design, against: str | None = None, *, in_full: bool = False
-) -> Experiment:
-    """The experiment, as a method sees it that sets the genes `against` this outcome, or none.
-
-    `in_full` adds the design's contrasts, crossed factors and time to the model.
-    """
-    outcome = outcome_of(sheet, design, against)
-    if against and series_are_subjects(sheet, design, outcome):
-        raise InputError(
-            f"Each '{design.series}' has one outcome, so its times are not independent samples. "
-            "Name it as the design's subject too."
-        )
-    sheet = sheet[outcome.known]
-    outcome = outcome.take(outcome.known)
-    must_vary = against and not isinstance(outcome, Zero | Modelled)
-    if must_vary and len(np.unique(outcome.conditions)) < 2:
-        raise InputError("The outcome must take at least two values.")
-    blocks = _numbered(sheet, design.block) if design.block else np.zeros(len(sheet), np.int64)
-    subjects = _numbered(sheet, design.subject) if design.subject else np.arange(len(sheet))
-    terms = _terms(sheet, design, outcome, in_full=True) if in_full else None
-    units = units_of(terms.conditions if terms else outcome.conditions, blocks, subjects)
-    return Experiment(sheet, design, outcome, blocks, units, terms)

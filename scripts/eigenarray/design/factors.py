@@ -33,20 +33,26 @@ def factors_of(sheet: pd.DataFrame, group: str) -> list[str]:
     return names
 
 
-def with_groups(data: Dataset, design: Design) -> Dataset:
-    """The data with a column for a crossed group, so that every method sees an ordinary one."""
-    sheet = data.samples
-    if not design.group or design.group in sheet or "," not in design.group:
-        return data
-    names = factors_of(sheet, design.group)
-    cells = _joined(sheet, names)
+def labels_of(sheet: pd.DataFrame, name: str) -> pd.Series:
+    """Return each sample's label in a column, or in a crossed group such as `cell,stage`."""
+    if name in sheet or "," not in name:
+        return columns.column(sheet, name)
+    names = factors_of(sheet, name)
+    cells = _joined(sheet, names).rename(name)
     distinct = cells[~sheet.duplicated(names) & (cells != "")]
     if len(shared := distinct[distinct.duplicated()]):
         raise InputError(
             f"Two mixes of {listing(names)} would both be named '{shared.iloc[0]}'. Take the dots "
             "out of their labels."
         )
-    return replace(data, samples=sheet.assign(**{design.group: cells}))
+    return cells
+
+
+def with_groups(data: Dataset, *designs: Design) -> Dataset:
+    """Return the data with a column for each design's crossed group, like an ordinary group's."""
+    crossed = [each.group for each in designs if each.group and each.group not in data.samples]
+    added = {name: labels_of(data.samples, name) for name in crossed}
+    return replace(data, samples=data.samples.assign(**added)) if added else data
 
 
 def _crossed_reference(sheet: pd.DataFrame, design: Design, names: list[str]) -> str | None:
@@ -64,7 +70,7 @@ def _crossed_reference(sheet: pd.DataFrame, design: Design, names: list[str]) ->
 def group_levels(sheet: pd.DataFrame, design: Design) -> list[str]:
     """The groups' names, the reference first."""
     assert design.group
-    cells = columns.column(sheet, design.group)
+    cells = labels_of(sheet, design.group)
     names = factors_of(sheet, design.group)
     reference = design.reference
     if len(names) > 1 and reference not in set(cells) and (cells != "").any():
@@ -75,7 +81,7 @@ def group_levels(sheet: pd.DataFrame, design: Design) -> list[str]:
 def refuse_unknown_reference(sheet: pd.DataFrame, reference: str | None, names: list[str]) -> None:
     """The reference must be a value of one of these columns."""
     names = list(dict.fromkeys(names))
-    known = [level for name in names for level in columns.levels(columns.column(sheet, name))]
+    known = [level for name in names for level in columns.levels(labels_of(sheet, name))]
     if reference and names and reference not in known:
         raise InputError(
             f"The reference '{reference}' is not a value of column {listing(names)}. "

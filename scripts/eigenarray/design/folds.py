@@ -7,7 +7,7 @@ import pandas as pd
 
 from eigenarray.core.arrays import Ints
 from eigenarray.core.errors import InputError, listing
-from eigenarray.design.experiment import FEWEST_TO_PREDICT, Experiment, work_out
+from eigenarray.design.experiment import FEWEST_TO_PREDICT, Experiment
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ def _without_lone_samples(experiment: Experiment) -> Folding | None:
         raise InputError(f"No '{design.block}' has two independent samples.")
     names = experiment.sheet.index[alone]
     try:
-        rest = folding(work_out(experiment.sheet[~alone], design, "group"))
+        rest = folding(experiment.subset(experiment.sheet.index[~alone]))
     except InputError as error:
         raise InputError(
             f"{error}\n({listing(names)} do not count: each is alone in its '{design.block}'.)"

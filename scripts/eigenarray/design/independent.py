@@ -8,9 +8,8 @@ import numpy as np
 from eigenarray.core.arrays import Ints, codes
 from eigenarray.core.dataset import Dataset
 from eigenarray.core.errors import InputError
-from eigenarray.core.settings import Design
 from eigenarray.design.blocks import levelled
-from eigenarray.design.experiment import Experiment, work_out
+from eigenarray.design.experiment import Experiment
 
 
 def without_replicates(data: Dataset, experiment: Experiment) -> Dataset:
@@ -61,13 +60,14 @@ class Independent:
         return {"removed": self.removed, "left_out": self.left_out, "averaged": self.averaged}
 
 
-def independent(data: Dataset, design: Design) -> Independent:
+def independent(data: Dataset, experiment: Experiment) -> Independent:
     """One column for each unit, with the means of blocks and recurring subjects taken out."""
-    experiment = work_out(data.samples, design)
+    experiment = experiment.subset(data.samples.index)
+    design = experiment.design
     units = experiment.units
     if experiment.few_subjects_recur:
         keep = experiment.in_first_unit
-        rest = independent(data.take_samples(keep), design)
+        rest = independent(data.take_samples(keep), experiment)
         return replace(rest, left_out=[*data.samples.index[~keep], *rest.left_out])
 
     removed = []

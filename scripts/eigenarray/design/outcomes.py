@@ -11,7 +11,7 @@ from eigenarray.core.arrays import Bools, Floats, Ints, codes, complete
 from eigenarray.core.errors import InputError
 from eigenarray.core.settings import Design
 from eigenarray.design.events import survival_outcome
-from eigenarray.design.factors import group_levels
+from eigenarray.design.factors import group_levels, labels_of
 
 
 @dataclass(frozen=True)
@@ -87,7 +87,7 @@ class Survival(Outcome):
 def groups_of(sheet: pd.DataFrame, design: Design) -> Groups:
     """The design's groups, of which there must be two."""
     assert design.group
-    cells = columns.column(sheet, design.group)
+    cells = labels_of(sheet, design.group)
     levels = group_levels(sheet, design)
     if len(levels) < 2:
         raise InputError(

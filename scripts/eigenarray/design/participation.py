@@ -14,9 +14,16 @@ from eigenarray.core.arrays import Bools
 from eigenarray.core.dataset import Dataset
 from eigenarray.core.errors import InputError, listing
 from eigenarray.core.settings import Design
-from eigenarray.design.experiment import FEWEST_TO_PREDICT, FEWEST_TO_TEST, work_out
+from eigenarray.design.experiment import (
+    FEWEST_TO_PREDICT,
+    FEWEST_TO_TEST,
+    small_groups,
+    terms_of,
+    too_small,
+)
+from eigenarray.design.factors import labels_of
 from eigenarray.design.formula import formula_columns
-from eigenarray.design.outcomes import outcome_of
+from eigenarray.design.outcomes import groups_of, outcome_of
 from eigenarray.design.time_course import worth_following
 
 # Beyond this share, what is left is no longer the study that was asked for.
@@ -34,7 +41,7 @@ class Requirement:
     # Whether it still has a use for samples with no outcome.
     predicts: bool = False
     # Whether it tests every question of the design, and not only the outcome as a whole.
-    in_full: bool = False
+    all_questions: bool = False
 
 
 @dataclass(frozen=True)
@@ -64,7 +71,7 @@ def to_test(design: Design, against: str) -> Requirement:
 def to_model(design: Design, against: str) -> Requirement:
     """The full model also needs the formula's columns."""
     further = formula_columns(design) if against == "formula" else []
-    return Requirement(against, [*to_test(design, against).filled_in, *further], in_full=True)
+    return Requirement(against, [*to_test(design, against).filled_in, *further], all_questions=True)
 
 
 def to_predict(design: Design, *, unlabelled: bool = False) -> Requirement:
@@ -88,15 +95,15 @@ def lacking_value(sheet: pd.DataFrame, name: str, design: Design) -> Bools:
 def _small_groups(sheet: pd.DataFrame, design: Design, needs: Requirement) -> list[str]:
     """The groups with too few units. Two others must be left, and no contrast may need them."""
     fewest = needs.fewest_per_group
-    experiment = work_out(sheet, design, "group")
-    small = experiment.small_groups(fewest)
-    if len(experiment.outcome.levels) - len(small) < 2:
-        experiment.require_group_sizes(fewest)
-    if small and needs.in_full and design.contrasts:
-        terms = work_out(sheet, design, "group", in_full=True).terms
-        coefficients = terms.matrix[sheet[design.group].isin(small)].to_numpy().any(axis=0)
-        if terms.overall.weights[:, coefficients].any():
-            experiment.require_group_sizes(fewest)
+    groups = groups_of(sheet, design)
+    small = small_groups(sheet, design, groups, fewest)
+    if len(groups.levels) - len(small) < 2:
+        raise too_small(small, design, fewest)
+    if small and needs.all_questions and design.contrasts:
+        terms = terms_of(sheet, design, groups, all_questions=True)
+        coefficients = terms.matrix[labels_of(sheet, str(design.group)).isin(small)].to_numpy()
+        if terms.overall.weights[:, coefficients.any(axis=0)].any():
+            raise too_small(small, design, fewest)
     return small
 
 
@@ -110,7 +117,7 @@ def omissions(data: Dataset, design: Design, needs: Requirement) -> Omissions:
         known = outcome.known
         no_outcome = [] if needs.predicts else list(sheet.index[~known])
         sheet = sheet[known]
-        if needs.in_full and worth_following(sheet, design, outcome.take(known)):
+        if needs.all_questions and worth_following(sheet, design, outcome.take(known)):
             filled_in.append(str(design.time))
 
     removed = {}
@@ -129,7 +136,7 @@ def omissions(data: Dataset, design: Design, needs: Requirement) -> Omissions:
     if needs.against == "group":
         unit = "subjects" if design.subject else "samples"
         for level in _small_groups(sheet[usable], design, needs):
-            members = data.samples.index[data.samples[design.group] == level]
+            members = data.samples.index[labels_of(data.samples, str(design.group)) == level]
             reason = f"the group {level} has fewer than {needs.fewest_per_group} usable {unit}"
             removed[reason] = list(members.difference(sheet.index[~usable], sort=False))
     return Omissions(removed, no_outcome)

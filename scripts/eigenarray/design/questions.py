@@ -76,18 +76,20 @@ def _with_its_groups(contrast: Contrast, count: int) -> Contrast:
     return replace(contrast, groups=involved[subtracted_first].tolist())
 
 
-def group_terms(sheet: pd.DataFrame, design: Design, outcome: Outcome, *, in_full: bool) -> Terms:
-    """A mean for each group. Unless `in_full`, the only question is whether any differs."""
+def group_terms(
+    sheet: pd.DataFrame, design: Design, outcome: Outcome, *, all_questions: bool
+) -> Terms:
+    """A mean for each group. Unless `all_questions`, the only question is whether any differs."""
     levels = outcome.levels
     identity = np.eye(len(levels))
     matrix = means_of(outcome.conditions, levels, sheet.index)
     overall, contrasts = against_reference(levels, identity)
     cells = _cells(sheet, design, levels)
-    if in_full and design.contrasts:
+    if all_questions and design.contrasts:
         named = named_contrasts(design.contrasts, pd.DataFrame(identity, levels))
         contrasts = [_with_its_groups(contrast, len(levels)) for contrast in named]
         overall = any_of(contrasts)
-    elif in_full and cells.shape[1] > 1:
+    elif all_questions and cells.shape[1] > 1:
         first, *others = cells
         question = f"Does the effect of {first} depend on {' or '.join(others)}?"
         if len(others) > 1:

@@ -6,7 +6,8 @@ from eigenarray.core.arrays import Floats
 from eigenarray.core.dataset import Dataset
 from eigenarray.core.errors import InputError
 from eigenarray.core.settings import Design
-from eigenarray.design.experiment import work_out
+from eigenarray.design.experiment import Experiment
+from eigenarray.design.factors import labels_of
 from eigenarray.design.participation import taking_part, to_model
 
 # With no design, a gene must be seen in this share of the samples.
@@ -20,11 +21,11 @@ def _worth_in_model(data: Dataset, design: Design) -> Floats:
     design = design.model_copy(update={"covariates": []})
     try:
         usable = taking_part(data, design, to_model(design, against))
-        matrix = work_out(usable.samples, design, against, in_full=True).matrix.to_numpy()
+        matrix = Experiment.of(usable.samples, design, against, all_questions=True).matrix
     except InputError:
         # The analyses that need this model say why there is none. The others still run.
         return np.zeros(0)
-    leverages = np.sum(matrix * np.linalg.pinv(matrix).T, axis=1)
+    leverages = np.sum(matrix.to_numpy() * np.linalg.pinv(matrix).T, axis=1)
     return 1 / leverages[leverages > 0]
 
 
@@ -35,7 +36,7 @@ def fewest_replicates(data: Dataset, design: Design) -> float:
     """
     sizes = np.zeros(0)
     if column := design.group or design.time:
-        sizes = data.samples[column].value_counts().drop("", errors="ignore").to_numpy()
+        sizes = labels_of(data.samples, column).value_counts().drop("", errors="ignore").to_numpy()
     if design.formula or (design.group and design.time):
         sizes = np.append(sizes, _worth_in_model(data, design).round(6))
     return float(min(sizes[sizes > 1], default=np.ceil(DEFAULT_SHARE * len(data.samples))))

@@ -115,7 +115,7 @@ def refuse_tests_of_level(data: Dataset, experiment: Experiment) -> None:
 
     Nearly every gene passes such a test. It is fair only for log ratios, where 0 has a meaning.
     """
-    terms = experiment.full_terms
+    terms = experiment.fixed_terms
     design = experiment.design
     if terms is None or not (design.contrasts or isinstance(experiment.outcome, Modelled)):
         return

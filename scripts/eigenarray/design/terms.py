@@ -33,11 +33,11 @@ class Terms:
         """For each sample, the variance that it has."""
         return codes(self.factors)
 
-    def take(self, rows: Bools) -> Self:
+    def take(self, rows: Bools | Ints) -> Self:
         """The same questions, on some of the samples."""
         return replace(
             self,
-            matrix=self.matrix[rows],
+            matrix=self.matrix.iloc[rows],
             conditions=codes(self.conditions[rows]),
             factors=self.factors[rows],
         )

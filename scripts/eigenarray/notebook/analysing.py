@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from eigenarray.analysis import job as jobs
-from eigenarray.analysis.registry import method_names, module_of, spec_of
+from eigenarray.analysis.registry import method_names, spec_of
 from eigenarray.analysis.spec import Analysis
 from eigenarray.core.errors import InputError, suggestion
 from eigenarray.core.results import Findings
@@ -86,8 +86,6 @@ def _run(data: Prepared, spec: Analysis, needed: Needed, threads: int) -> Findin
         needed={name: needed[name].stored for name in spec.needs()},
         threads=threads,
     )
-    if check := getattr(module_of(spec.method, "compute"), "check", None):
-        check(job, spec)
     if job.data.scale in ("counts", "linear"):
         warnings.warn(
             f"The steps that were given leave the values on the {job.data.scale} scale, where the "

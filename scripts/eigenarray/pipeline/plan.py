@@ -1,47 +1,31 @@
-"""What the rules need to know of each study: its files, its settings and its code."""
+"""A study's jobs: what each one follows, writes and asks for."""
 
 import json
 import math
-from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property, partial
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from eigenarray.analysis.registry import place_of
 from eigenarray.analysis.spec import COSMETIC, Analysis, Sharded
 from eigenarray.core.cost import Cost
-from eigenarray.core.errors import InputError, listing, suggestion
-from eigenarray.core.settings import Settings
-from eigenarray.core.source_files import file_hash
-from eigenarray.core.yaml_files import validated
 from eigenarray.pipeline import resources
 from eigenarray.pipeline.fingerprint import ROOT, code, digest, without_paths
-from eigenarray.pipeline.inputs import by_content, content_hash, files_of, sample_files
+from eigenarray.pipeline.inputs import by_content, content_hash
 from eigenarray.pipeline.jobs import JobPlan
 from eigenarray.pipeline.manifest import PAGES, Manifest
 from eigenarray.pipeline.resources import Request
-from eigenarray.pipeline.sources import files_of_paper, source_of
-from eigenarray.study.model import Study, read_study
+from eigenarray.pipeline.study_inputs import StudyInputs
+from eigenarray.study.model import Study
 from eigenarray.study.paths import portable
 
 RESULTS = "results"
-DOWNLOADS = f"{RESULTS}/_downloads"
 ALREADY_READ = ".snakemake/eigenarray/read"
 THREADS = 4
-# About the size of the papers' matrices.
-PAPER_VALUES = 500_000
 # Stands for that folder in a manifest, since it changes with the installation.
 SHIPPED = "eigenarray:"
-
-
-class Config(Settings):
-    """The workflow's config."""
-
-    studies: list[Path]
-    only: str | list[str] = []
 
 
 def find_study_file(recorded: str, working: Path) -> Path:
@@ -66,6 +50,11 @@ class StudyPlan:
     def name(self) -> str:
         """The study's, and its folder's."""
         return self.study.name
+
+    @cached_property
+    def inputs(self) -> StudyInputs:
+        """Return the files that it reads."""
+        return StudyInputs(self.study)
 
     def path(self, *parts: str) -> str:
         """A file in its folder, from the working folder."""
@@ -125,7 +114,7 @@ class StudyPlan:
 
     def _data_jobs(self) -> dict[str, JobPlan]:
         reading = self.request(copies=8, nanoseconds=500)
-        if self._sample_files:
+        if self.inputs.n_sample_files:
             # A gene has many probes or transcripts, each on a line of its own.
             reading = self.request(copies=40, nanoseconds=30_000)
         preparing = self.request(copies=6, nanoseconds=500)
@@ -135,7 +124,7 @@ class StudyPlan:
         load = self.job(
             "load",
             writes=[self.path("_data/loaded")],
-            decided_by=[self.data_fingerprint(), loader],
+            decided_by=[self.inputs.data_fingerprint(), loader],
             request=reading,
             group=group,
         )
@@ -203,75 +192,20 @@ class StudyPlan:
         """In the study file's order."""
         return [AnalysisPlan(self, name, spec) for name, spec in self.study.analyses.items()]
 
-    @property
-    def downloads(self) -> list[str]:
-        """The paper's files, if the data are a paper's."""
-        paper = self.study.dataset.paper
-        return [f"{DOWNLOADS}/{file}" for file in files_of_paper(paper)] if paper else []
-
-    @cached_property
-    def data_files(self) -> list[Path]:
-        """The user's files and folders that loading reads."""
-        dataset = self.study.dataset
-        files = [value for _, value in dataset if isinstance(value, Path)]
-        if dataset.targets:
-            from eigenarray.io.formats.scanner import files_behind
-
-            files += files_behind(dataset.targets)
-        return files
-
-    @property
-    def inputs(self) -> list[Path]:
-        """Every file of the user's that the run reads."""
-        named = [
-            file for owner, key in self.study.file_settings() for file in owner.named_files()[key]
-        ]
-        return [self.file, *named, *chain.from_iterable(map(files_of, self.data_files))]
-
-    def data_fingerprint(self) -> str:
-        """Changes when the loaded data would."""
-        pins = [source["sha256"] for source in self._downloaded()]
-        return digest(without_paths(self.study.dataset), by_content(self.data_files), pins)
-
     def page_fingerprint(self) -> str:
         """Changes with any setting but a path."""
         parts = [self.study.dataset, *self.study.analyses.values()]
         own = without_paths(self.study, exclude=["dataset", "analyses"])
         return digest(own, list(self.study.analyses), [without_paths(part) for part in parts])
 
-    @cached_property
-    def estimated_values(self) -> int:
-        """Known before any job has run, so the plan does not change from one run to the next."""
-        if self._sample_files:
-            return self._sample_files * resources.GENES_PER_SAMPLE_FILE
-        describing = (self.study.dataset.chip, self.study.dataset.genes)
-        files = [file for file in self.data_files if file not in describing]
-        return sum(map(resources.estimated_values, files)) or PAPER_VALUES
-
-    @property
-    def _sample_files(self) -> int:
-        matrix = self.study.dataset.matrix
-        return len(sample_files(matrix)) if matrix else 0
-
     def values(self) -> int:
         """The size of its matrix: as estimated or, if that is more, as loaded."""
         loaded = resources.loaded_values(self.working / self.path("_data/loaded/about.json"))
-        return max(self.estimated_values, loaded)
+        return max(self.inputs.estimated_values, loaded)
 
     def request(self, *, copies: float, nanoseconds: float) -> Request:
         """For a job that holds this many copies of the matrix and spends this long on a value."""
         return Request(lambda: Cost.of(self.values(), copies=copies, nanoseconds=nanoseconds))
-
-    def _downloaded(self) -> list[dict[str, Any]]:
-        return [source_of(path.removeprefix(f"{DOWNLOADS}/")) for path in self.downloads]
-
-    @property
-    def input_hashes(self) -> dict[str, str]:
-        """Each input's hash, by its path or address."""
-        named = [path for each in self.analyses for path in each.spec.input_files().values()]
-        files = chain.from_iterable(map(files_of, self.data_files + named))
-        own = {str(portable(path, self.working)): file_hash(path) for path in files}
-        return own | {source["url"]: source["sha256"] for source in self._downloaded()}
 
     @property
     def recorded_jobs(self) -> list[str]:
@@ -327,7 +261,7 @@ class AnalysisPlan:
     @property
     def shards(self) -> list[str]:
         """None, if the analysis's own job does all the resampling."""
-        seconds = self._resampling_seconds(self.owner.estimated_values)
+        seconds = self._resampling_seconds(self.owner.inputs.estimated_values)
         needed = min(math.ceil(seconds / resources.SECONDS_PER_SHARD), resources.MOST_SHARDS)
         count = getattr(self.spec, "shards", None) or needed
         return [f"{index + 1}-of-{count}" for index in range(count)] if count > 1 else []
@@ -394,28 +328,3 @@ class AnalysisPlan:
 
     def _code(self, script: str, part: str) -> str:
         return code(script, f"{place_of(self.spec.method)}/{part}.py")
-
-
-def _located(path: Path) -> Path:
-    """A study file is looked for in the working folder, and then among the shipped ones."""
-    return path if path.exists() or not (ROOT / path).exists() else ROOT / path
-
-
-def plan(config: dict[str, Any], working: Path = Path()) -> list[StudyPlan]:
-    """The studies that the workflow's config asks for, to be run in this folder."""
-    settings = validated(config, Config, "The workflow's config")
-    studies = [
-        StudyPlan(read_study(file), file, working, place)
-        for place, file in enumerate(map(_located, settings.studies))
-    ]
-    names = Counter(study.name.casefold() for study in studies)
-    if repeated := [name for name, count in names.items() if count > 1]:
-        raise InputError(f"Two studies are named {listing(repeated)}.")
-    only = settings.only.split(",") if isinstance(settings.only, str) else settings.only
-    chosen = set()
-    for name in only:
-        # A paper's studies share its name, up to an underscore.
-        if not (own := {each for each in names if f"{each}_".startswith(f"{name.casefold()}_")}):
-            raise InputError(f"only: there is no study '{name}'. {suggestion(name, names)}")
-        chosen |= own
-    return [study for study in studies if study.name.casefold() in (chosen or names)]

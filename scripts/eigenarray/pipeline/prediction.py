@@ -17,6 +17,7 @@ from eigenarray.core.source_files import file_hash
 from eigenarray.core.yaml_files import validated
 from eigenarray.design.checks import check_design
 from eigenarray.design.factors import with_groups
+from eigenarray.design.participation import Requirement
 from eigenarray.io.formats.in_memory import ONLY_FILES, InMemory
 from eigenarray.io.loading import load_new
 from eigenarray.io.spec import NewSamples
@@ -70,7 +71,8 @@ class Prediction:
             raise InputError(f"{origin}: {error}.") from None
         self.data = with_groups(data, self.spec.design)
         check_design(self.data, self.spec.design)
-        self.findings: Findings = analyse(self.spec, Job(self.data, self.spec.design, seed=1))
+        job = Job.of(self.data, self.spec.design, Requirement(), seed=1)
+        self.findings: Findings = analyse(self.spec, job)
 
     def save(self, folder: Path) -> str:
         """Write the tables, the figures and the page, and return the finding in words."""

@@ -37,7 +37,9 @@ class ResultsFolder:
         written.add(self.working / ".snakemake")
         for study in self.studies:
             written.update((self.path / study.name / file).parent for file in study.files)
-        refuse_inputs_within(written, [file for study in self.studies for file in study.inputs])
+        refuse_inputs_within(
+            written, [file for study in self.studies for file in [study.file, *study.inputs.files]]
+        )
         for study in self.studies:
             if study.name in present:
                 self._refuse_taken_name(study, present[study.name])

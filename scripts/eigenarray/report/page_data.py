@@ -9,7 +9,6 @@ from eigenarray.core.arrays import chunks
 from eigenarray.core.dataset import Dataset
 from eigenarray.core.settings import Design
 from eigenarray.design.checks import levels_of
-from eigenarray.design.factors import with_groups
 from eigenarray.plotting.palette import PALETTE
 from eigenarray.report.explorers import packed
 
@@ -44,7 +43,6 @@ def _genes_per_file(data: Dataset) -> int:
 
 def shared_data(data: Dataset, design: Design) -> dict[str, Any]:
     """What the page's scripts know of the study: its genes, samples, sheet and design."""
-    data = with_groups(data, design)
 
     def levels(name: str) -> list[str]:
         return levels_of(data, design, name)

@@ -19,7 +19,6 @@ from eigenarray.core import columns, gene_names
 from eigenarray.core.dataset import Dataset
 from eigenarray.core.results import Result
 from eigenarray.core.settings import Where
-from eigenarray.design.factors import with_groups
 from eigenarray.report.explorers import Explorers, View
 from eigenarray.report.page_data import shown_annotation
 from eigenarray.report.references import cite
@@ -169,7 +168,7 @@ def render_section(
 ) -> Section:
     """The section's parts. Samples that took no part are named here, for every method."""
     parts = jinja.get_template("parts.html.j2").module
-    layout = _Layout(name, spec, Explorers(with_groups(data, result.design), result), parts)
+    layout = _Layout(name, spec, Explorers(data, result), parts)
     context = {
         "analysis": name,
         "s": result.summary,

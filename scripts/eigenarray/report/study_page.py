@@ -9,6 +9,7 @@ from markupsafe import Markup
 
 from eigenarray.analysis.spec import Place
 from eigenarray.core.dataset import Dataset
+from eigenarray.design.factors import with_groups
 from eigenarray.plotting import fonts
 from eigenarray.report.assets import SCRIPTS
 from eigenarray.report.environment import environment
@@ -75,6 +76,7 @@ def write_study_page(study: Study, provenance: dict[str, Any], folder: Path) -> 
     loaded = paths.hide(_about(folder, "loaded"))
     prepared = paths.hide(_about(folder, "prepared"))
     data = with_used_columns(Dataset.read(folder / "_data/prepared"), study)
+    data = with_groups(data, study.design, *(spec.design for spec in study.analyses.values()))
     write_values(data, folder / "_data/values")
     sections = [
         render_section(jinja, name, spec, paths.result(folder / name), data)

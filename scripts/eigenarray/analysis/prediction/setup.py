@@ -14,9 +14,8 @@ from eigenarray.analysis.prediction.batches import without_batches
 from eigenarray.core.arrays import Bools, Floats, Ints, observed_count, varies
 from eigenarray.core.dataset import Dataset
 from eigenarray.core.errors import InputError, listing
-from eigenarray.core.settings import Design
 from eigenarray.design.comparison import compare
-from eigenarray.design.experiment import work_out
+from eigenarray.design.experiment import Experiment
 from eigenarray.design.folds import folding
 from eigenarray.design.participation import taking_part, to_test
 from eigenarray.design.units import Units
@@ -174,10 +173,11 @@ def _scheme(
     return Scheme(folds, repeats, min(INNER_FOLDS, fewest_training) if can_tune else 0)
 
 
-def _confounded(training: Dataset, design: Design) -> bool:
+def _confounded(training: Dataset, experiment: Experiment) -> bool:
     """Whether a test could not tell the classes from the blocks and covariates."""
+    design = experiment.design
     testable = taking_part(training, design, to_test(design, "group"))
-    return compare(testable, work_out(testable.samples, design, "group")).confounded
+    return compare(testable, experiment.subset(testable.samples.index)).confounded
 
 
 def set_up(
@@ -221,7 +221,7 @@ def set_up(
         block=job.design.block,
         blocks_in_folds=folded.blocks_in_folds,
         centred=folded.centred,
-        confounded=_confounded(one_gene, job.design),
+        confounded=_confounded(one_gene, experiment),
         procedure=Procedure(x, ranker, chosen, sizes, scheme, folded.bundles, weights),
         left_out=folded.left_out,
     )

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from eigenarray.analysis.hooks import hooks_of
 from eigenarray.analysis.job import make_job
 from eigenarray.analysis.registry import method_names, module_of, spec_of
 from eigenarray.core import columns, gene_names
@@ -182,7 +183,7 @@ def _why_not(data: Dataset, design: Design, settings: dict[str, Any]) -> str | N
     fullest = largest(observed_count(data.values) * 1.0 * varies(data.values), 10)
     try:
         job = make_job(spec, lambda: data.take_genes(fullest))
-        module_of(spec.method, "compute").check(job, spec)
+        hooks_of(spec.method).check(job, spec)
     except InputError as error:
         return str(error).replace("\n", " ").removesuffix(".")
     return None

@@ -10,7 +10,7 @@ from eigenarray.core.settings import Design, Normalization
 from eigenarray.core.yaml_files import validated
 from eigenarray.design.checks import check_design
 from eigenarray.design.experiment import series_are_subjects
-from eigenarray.design.factors import factors_of, with_groups
+from eigenarray.design.factors import factors_of
 from eigenarray.design.outcomes import groups_of
 from eigenarray.io.formats.scanner import shared_by_all
 from eigenarray.io.spec import DatasetSettings
@@ -34,11 +34,10 @@ class ProposedDesign:
 
     def steps(self, data: Dataset, normalize: Normalization) -> Steps:
         """The study's `prepare`."""
-        grouped = with_groups(data, self.design)
-        steps = proposed_steps(grouped, self.design, normalize) + self.flips
+        steps = proposed_steps(data, self.design, normalize) + self.flips
         if normalize == "quantile":
             steps.append({"step": "quantile"})
-        return steps + detection_steps(grouped, self.design)
+        return steps + detection_steps(data, self.design)
 
 
 def _flips(data: Dataset, reference: str) -> Steps:
@@ -102,7 +101,6 @@ def propose_design(data: Dataset, files: DatasetSettings, given: dict[str, Any])
         raise InputError("--reference names a value of --group. Give that column too.")
     if design.contrasts and not design.group and not design.formula:
         raise InputError("--contrast names groups or coefficients. Give --group or --formula.")
-    data = with_groups(data, design)
     check_design(data, design)
     if design.group:
         proposed.entries.update(_implied_by_groups(data, design))

@@ -10,7 +10,6 @@ from eigenarray.core import arrays
 from eigenarray.core.arrays import Floats
 from eigenarray.core.errors import InputError
 from eigenarray.design.comparison import Comparison, compare
-from eigenarray.design.experiment import work_out
 from eigenarray.methods.differences.gene_sets.sets import Sets, of_usable_size
 from eigenarray.methods.differences.gene_sets.spec import Spec
 from eigenarray.stats.models.linear_model import null_residuals
@@ -33,7 +32,7 @@ def between_groups(sets: Sets, job: Job, spec: Spec) -> tuple[pd.DataFrame, dict
     Each p-value is the larger of relabelling's and rotation's. `p_maxt` is step-down maxT
     (Westfall and Young 1993), and `q_value` is Benjamini and Hochberg's (1995).
     """
-    comparison = compare(job.data, work_out(job.data.samples, job.design, "group"))
+    comparison = compare(job.data, job.experiment.between_groups())
     if comparison.confounded:
         raise InputError("The groups are confounded with the blocks or covariates.")
     scores, sizes = _scores(sets, comparison)

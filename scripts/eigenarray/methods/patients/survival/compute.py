@@ -8,12 +8,10 @@ import pandas as pd
 from eigenarray.analysis.hazards import RATIO_COLUMNS, patients_of, term_rows
 from eigenarray.analysis.job import Job
 from eigenarray.core import columns
-from eigenarray.core.arrays import Bools, Floats, codes, complete
+from eigenarray.core.arrays import Bools, Floats, codes
 from eigenarray.core.errors import InputError
 from eigenarray.core.results import Findings
-from eigenarray.core.settings import Design
-from eigenarray.design.events import survival_outcome
-from eigenarray.design.experiment import work_out
+from eigenarray.design.experiment import Experiment
 from eigenarray.design.participation import Requirement, lacking_value, to_follow_up
 from eigenarray.methods.patients.survival.spec import Panel, Spec
 from eigenarray.methods.patients.survival.splits import split_of
@@ -29,19 +27,19 @@ def _median_time(times: Floats, events: Bools) -> float:
     return curve.loc[curve["survival"] <= 0.5 + 1e-12, "time"].min()
 
 
-def _hazard_ratios(
-    sheet: pd.DataFrame, labels: pd.Series, levels: list[str], design: Design
-) -> dict[str, Any]:
+def _hazard_ratios(experiment: Experiment, labels: pd.Series, levels: list[str]) -> dict[str, Any]:
     """Each group against the first, among the patients who have every covariate."""
+    sheet = experiment.sheet
+    design = experiment.design
     usable = np.ones(len(sheet), bool)
     for name in design.covariates:
         usable &= ~lacking_value(sheet, name, design)
-    outcomes = np.unique(survival_outcome(sheet, design)[usable], axis=0)
+    outcomes = np.unique(experiment.outcome.values[usable], axis=0)
     sheet = sheet[usable]
     levels = [level for level in levels if level in set(labels[sheet.index])]
     if len(levels) < 2 or len(outcomes) < 2 or not outcomes[:, 1].any():
         return {"ratios": [], "covariates": []}
-    experiment = work_out(sheet, design, "survival")
+    experiment = experiment.subset(sheet.index)
     patients = patients_of(experiment)
     groups = labels[sheet.index].to_numpy()[experiment.units.first_sample]
     terms = np.column_stack([patients.covariates, *(groups == level for level in levels[1:])])
@@ -58,12 +56,12 @@ def _hazard_ratios(
 
 def _panel(job: Job, panel: Panel, number: int) -> tuple[pd.DataFrame, dict[str, Any]]:
     """One panel's curves, its test and its hazard ratios. A patient counts once."""
-    sheet = job.data.samples[columns.chosen(job.data.samples, panel.samples)]
-    sheet = sheet[complete(survival_outcome(sheet, job.design))]
+    chosen = job.data.samples[columns.chosen(job.data.samples, panel.samples)]
+    sheet = chosen[chosen.index.isin(job.experiment.sheet.index)]
     split = split_of(sheet, job, panel)
     labels = split.labels[split.labels != ""]
     sheet = sheet.loc[labels.index]
-    experiment = work_out(sheet, job.design, "survival")
+    experiment = job.experiment.subset(sheet.index)
     units = experiment.units
     if labels.groupby(units.of_sample).nunique().max() > 1:
         what = f"'{panel.by}'" if panel.by else f"their cluster in '{panel.clusters_from}'"
@@ -94,8 +92,8 @@ def _panel(job: Job, panel: Panel, number: int) -> tuple[pd.DataFrame, dict[str,
         "median_time": _median_time(times, events),
     }
     others = [name for name in job.design.covariates if name != panel.by]
-    design = job.design.model_copy(update={"covariates": others})
-    return pd.concat(curves), test | split.about | _hazard_ratios(sheet, labels, levels, design)
+    ratios = _hazard_ratios(experiment.with_covariates(others), labels, levels)
+    return pd.concat(curves), test | split.about | ratios
 
 
 def requirement(spec: Spec) -> Requirement:

@@ -12,7 +12,6 @@ from eigenarray.core import columns, gene_names
 from eigenarray.core.errors import InputError, listing, suggestion
 from eigenarray.core.missing_words import ask_about_doubtful
 from eigenarray.design.checks import declared_labels
-from eigenarray.design.experiment import work_out
 from eigenarray.methods.patients.survival.spec import Panel
 
 
@@ -49,7 +48,7 @@ def _by_gene(sheet: pd.DataFrame, job: Job, wanted: str) -> Split:
     """Replicates are averaged first. A patient at the median counts as low."""
     gene = job.data.take_genes(np.array([_place_of(wanted, job.data.genes)]))
     name = gene_names.labels(gene.genes).iloc[0]
-    experiment = work_out(sheet, job.design, "survival")
+    experiment = job.experiment.subset(sheet.index)
     values = experiment.units.average(testable(gene, experiment).values)[0]
     median = pd.Series(values).median()
     if not (values > median).any():

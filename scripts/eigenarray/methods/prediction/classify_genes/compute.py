@@ -1,7 +1,5 @@
 """Classifies genes by their profiles, as samples are classified by theirs."""
 
-from dataclasses import replace
-
 from eigenarray.analysis.job import Job
 from eigenarray.analysis.predicting import Classifying, Predicting
 from eigenarray.analysis.prediction import classification
@@ -23,7 +21,9 @@ def _transposed(job: Job, spec: Spec) -> tuple[Job, Classifying]:
     turned = Dataset.of(data.values.T, data.samples, data.genes, data.scale)
     own = spec.model_dump(include=SHARED_SETTINGS)
     settings = Classifying(method=spec.method, design=design, repeats=1, **own)
-    return replace(job, data=turned, design=design, against="group"), settings
+    return Job.of(
+        turned, design, Requirement("group"), seed=job.seed, threads=job.threads
+    ), settings
 
 
 def requirement(spec: Spec) -> Requirement:

@@ -84,7 +84,6 @@ def compute(job: Job, spec: Spec) -> Findings:
     patients' genes through the same procedure. A log-rank test of cross-validated groups would be
     too liberal, since each patient's group depends on the others' outcomes.
     """
-    check(job, spec)
     null = job.resampled(resample, spec)["concordance"]
     setup = set_up(job, spec)
     (score,) = setup.scores

@@ -10,7 +10,6 @@ from eigenarray.analysis.job import Job
 from eigenarray.analysis.scoring.setup import Setup
 from eigenarray.analysis.stored.rules import LinearScore
 from eigenarray.core.arrays import codes, mean
-from eigenarray.design.experiment import work_out
 from eigenarray.methods.prediction.risk_score.groups import curves_of, cutoffs
 from eigenarray.stats.learning.concordance import comparable_pairs
 from eigenarray.stats.learning.gene_score import Validated
@@ -51,7 +50,7 @@ def held_out_trial(job: Job, scores: pd.Series, rule: LinearScore) -> Trial | No
     """
     if not job.data.held_out.any():
         return None
-    everyone = work_out(job.data.samples, job.design, "survival")
+    everyone = job.with_held_out()
     held_out = scores.reindex(job.data.samples.index[job.data.held_out])
     (by_unit,) = everyone.units.average(held_out.reindex(everyone.sheet.index).to_numpy()[None])
     scored = np.isfinite(by_unit)

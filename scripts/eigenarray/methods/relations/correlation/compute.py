@@ -69,7 +69,7 @@ def _ordered(profiles: Floats) -> Tree:
 
 def check(job: Job, spec: Spec) -> None:
     """Refuse a second matrix that lacks samples, and too few independent samples."""
-    independent(_matrices(job, spec)[0], job.design).require(FEWEST_SHARED, "A correlation")
+    independent(_matrices(job, spec)[0], job.experiment).require(FEWEST_SHARED, "A correlation")
 
 
 def _strongest_pairs(
@@ -94,9 +94,9 @@ def compute(job: Job, spec: Spec) -> Findings:
     q-values are those of Benjamini and Hochberg (1995), over all pairs.
     """
     genes, other = _matrices(job, spec)
-    units = independent(genes, job.design)
+    units = independent(genes, job.experiment)
     first = units.data.most_variable(spec.max_rows, one_will_do=True)
-    second = independent(other, job.design).data.most_variable(spec.max_rows, one_will_do=True)
+    second = independent(other, job.experiment).data.most_variable(spec.max_rows, one_will_do=True)
 
     r = _correlations(first.values, second.values)
     shared, freedom = _shared_samples(first.values, second.values, units.blocks)

@@ -30,7 +30,7 @@ DIRECTION_AGREEMENT = 0.8
 
 def _data(job: Job, spec: Spec) -> tuple[Independent, Dataset, Bools]:
     """The samples, the genes, and which pairs of them have a prior edge."""
-    units = independent(job.data, job.design)
+    units = independent(job.data, job.experiment)
     units.require(FEWEST_SAMPLES, "A network")
     data = units.data.most_variable(spec.max_genes)
     ids = data.genes.index

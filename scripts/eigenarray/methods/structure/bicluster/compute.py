@@ -26,7 +26,7 @@ FEWEST_GENES = 20
 
 
 def _units(job: Job) -> Independent:
-    units = independent(job.data.take_samples(job.display_order()), job.design)
+    units = independent(job.data.take_samples(job.display_order()), job.experiment)
     units.require(2 * FEWEST, "Biclustering")
     if len(job.data.genes) < FEWEST_GENES:
         raise InputError(f"Biclustering needs {FEWEST_GENES} genes.")

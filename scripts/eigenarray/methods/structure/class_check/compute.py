@@ -72,7 +72,7 @@ def compute(job: Job, spec: Spec) -> Findings:
     """
     clusters = clusters_of(job, spec.classes_from, "samples")
     clustered = job.data.take_samples(job.data.samples.index.isin(clusters.index))
-    units = independent(clustered, job.design)
+    units = independent(clustered, job.experiment)
     classes = clusters[units.data.samples.index]
     kept, labels = _without_tiny(codes(classes.to_numpy()))
     if len(np.unique(labels)) < 2:

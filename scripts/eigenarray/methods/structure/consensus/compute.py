@@ -21,7 +21,7 @@ FEWEST_SAMPLES = 6
 
 
 def _units(job: Job) -> Independent:
-    units = independent(job.data, job.design)
+    units = independent(job.data, job.experiment)
     units.require(FEWEST_SAMPLES, "Counting clusters")
     return units
 

@@ -96,7 +96,7 @@ def _comparisons(labels: Ints, sheet: pd.DataFrame, job: Job) -> Iterator[dict[s
 
 
 def _units(job: Job) -> Independent:
-    units = independent(job.data, job.design)
+    units = independent(job.data, job.experiment)
     units.require(FEWEST_SAMPLES, "Class discovery")
     if len(units.blocks) > MOST_SAMPLES or len(job.data.genes) < FEWEST_GENES:
         raise InputError(

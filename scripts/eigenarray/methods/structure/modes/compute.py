@@ -23,7 +23,6 @@ def compute(job: Job, spec: Spec) -> Findings:
     The modes are the rows of V' in X = U S V', and mode k holds s_k^2 / sum(s^2) of the variance.
     Genes are ordered by the angle of their coefficients on the first two.
     """
-    check(job, spec)
     complete = job.data.take_samples(job.display_order()).without_gaps()
     data = complete.most_variable(spec.max_genes)
     values = polished(data.values)

@@ -12,7 +12,7 @@ from eigenarray.core.dataset import Dataset
 from eigenarray.core.errors import InputError, listing
 from eigenarray.core.results import Findings
 from eigenarray.design.blocks import centred_within
-from eigenarray.design.experiment import FEWEST_TO_PREDICT, work_out
+from eigenarray.design.experiment import FEWEST_TO_PREDICT
 from eigenarray.design.participation import Requirement, to_predict
 from eigenarray.methods.structure.projection.spec import Spec
 from eigenarray.preparation.normalize import linear_values
@@ -67,8 +67,7 @@ def _discriminant(data: Dataset, job: Job, spec: Spec) -> tuple[Tables, dict[str
     """Fisher's discriminants, with genes and axes learnt from two thirds of the subjects."""
     from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
-    # Not the job's experiment: these samples are in display order.
-    experiment = work_out(data.samples, job.design, "group")
+    experiment = job.experiment.subset(data.samples.index)
     experiment.require_group_sizes(FEWEST_TO_PREDICT)
     data = experiment.own_samples(data)
     labels = experiment.outcome.conditions

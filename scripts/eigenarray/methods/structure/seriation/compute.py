@@ -79,7 +79,6 @@ def compute(job: Job, spec: Spec) -> Findings:
     An order's loss is the share of the comparisons, over all i < j < k, in which d(i, j) or
     d(j, k) exceeds d(i, k).
     """
-    check(job, spec)
     data = job.data.most_variable(spec.max_genes)
     values = centred(data.values)
     genes = _seriate(values, data.genes.index, spec, spec.gene_blocks)

@@ -123,7 +123,6 @@ def compute(job: Job, spec: Spec) -> Findings:
     The rows of V' are the eigengenes and the columns of U the eigenarrays. Component k holds the
     fraction s_k^2 / sum(s^2). With centred genes, V S are the samples' principal components.
     """
-    check(job, spec)
     data = job.data.take_samples(job.display_order()).without_gaps()
     values = _normalized(data, spec.normalize)
     found = decomposition.decompose(values)
