@@ -22,7 +22,7 @@ from peers_models import model_rows
 
 def maxt(values: Floats, labels: Ints, most: int, threads: int = 1) -> Floats:
     """Westfall and Young's adjusted p-values for Welch's t."""
-    test = MaxT(values, welch_t, Relabellings(labels, most=most, seed=1))
+    test = MaxT(values, welch_t, Relabellings(labels, n_permutations=most, seed=1))
     return test.p_values(test.count(Share(threads=threads))).maxt
 
 

@@ -1,5 +1,6 @@
 """Noise with correlated genes, and how often the searches find something in it."""
 
+import math
 from itertools import count, islice
 
 import numpy as np
@@ -11,7 +12,9 @@ MODULE = 20
 
 def noise(rng, genes, samples):
     """Unit variance, with a correlation of 0.5 inside modules of 20 genes."""
-    shared = np.repeat(rng.normal(size=(-(-genes // MODULE), samples)), MODULE, axis=0)[:genes]
+    shared = np.repeat(rng.normal(size=(math.ceil(genes / MODULE), samples)), MODULE, axis=0)[
+        :genes
+    ]
     return (shared + rng.normal(size=(genes, samples))) / np.sqrt(2)
 
 

@@ -6,13 +6,13 @@ import pytest
 from numpy.testing import assert_array_equal
 
 from eigenarray.core.errors import InputError
-from eigenarray.core.settings import Design, Survival
+from eigenarray.core.settings import Design, SurvivalColumns
 from eigenarray.design.events import survival_outcome
 
 
 def outcome(heading, cells, event_value=None, times=None):
     sheet = pd.DataFrame({"time": times or ["5"] * len(cells), heading: cells}, dtype=str)
-    survival = Survival(time="time", event=heading, event_value=event_value)
+    survival = SurvivalColumns(time="time", event=heading, event_value=event_value)
     return survival_outcome(sheet, Design(survival=survival))
 
 

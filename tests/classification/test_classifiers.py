@@ -113,7 +113,7 @@ def test_folds_are_stratified_and_keep_subjects_whole(sizes, folds, seed):
     rng = np.random.default_rng(seed)
     classes = np.repeat(np.arange(len(sizes)), sizes)
     subjects = rng.permutation(np.repeat(np.arange(len(classes)), rng.integers(1, 4, len(classes))))
-    dealt = validation.deal_folds(classes[subjects], subjects, folds, rng)
+    dealt = validation.stratified_group_folds(classes[subjects], subjects, folds, rng)
     pairs = np.unique(np.column_stack([subjects, dealt]), axis=0)
     assert len(pairs) == len(classes)
     for label in range(len(sizes)):

@@ -15,7 +15,7 @@ from tests.helpers import dataset, prepared, settled, with_gaps
 from eigenarray.analysis.job import analyse, make_job
 from eigenarray.analysis.stored.file import checksum, model_text, read_model
 from eigenarray.analysis.stored.intake import Intake
-from eigenarray.analysis.stored.model import Model
+from eigenarray.analysis.stored.model import StoredModel
 from eigenarray.analysis.stored.rules import LinearScore, Template
 from eigenarray.core.errors import InputError
 from eigenarray.core.results import Result
@@ -326,7 +326,7 @@ def test_scores_and_templates_go_through_the_file(tmp_path, rng):
     ]
     path = tmp_path / "model.json"
     for rule, scores in rules:
-        path.write_text(model_text(Model(Intake.plain(pd.Series("", genes), "log2"), rule)))
+        path.write_text(model_text(StoredModel(Intake.plain(pd.Series("", genes), "log2"), rule)))
         calls = read_model(path).apply(dataset(np.exp2(x), "linear"))
         np.testing.assert_allclose(calls["score"], scores)
         expected = pd.cut(scores, [-np.inf, -0.3, 0.3, np.inf], labels=groups["levels"])

@@ -36,7 +36,7 @@ def test_relabelling_with_rotation_gives_unchanged_genes_the_stated_share_of_sma
         data = trial.data(seed)
         unchanged = data.take_genes(np.flatnonzero(trial.is_unchanged(data)))
         comparison = compare(unchanged, trial.experiment, trial.contrast)
-        tests = Familywise(comparison, comparison.values, most=99, seed=seed)
+        tests = Familywise(comparison, comparison.values, n_permutations=99, seed=seed)
         shares.append(np.mean(tests.p_values(tests.count()).raw <= LEVEL))
     assert 0.005 < np.mean(shares) < 0.075
 
@@ -51,7 +51,7 @@ def test_maxt_holds_its_level_when_spreads_differ(sizes, spread, runs, rng):
     alarms = 0
     for seed in range(runs):
         values = noise(rng, 1000, sum(sizes)) * np.repeat([1, spread], sizes)
-        tests = Familywise(comparison, values, most=19, seed=seed)
+        tests = Familywise(comparison, values, n_permutations=19, seed=seed)
         alarms += tests.p_values(tests.count()).maxt.min() <= LEVEL
     assert alarms <= binom.isf(0.001, runs, LEVEL)
 
@@ -64,7 +64,7 @@ def test_maxt_holds_its_level_when_gaps_leave_a_noisy_group_few_values(rng):
     for seed in range(100):
         values = noise(rng, 200, 20) * np.repeat([1, 3], 10)
         values[:, 10:17] = np.nan
-        tests = Familywise(comparison, values, most=19, seed=seed)
+        tests = Familywise(comparison, values, n_permutations=19, seed=seed)
         alarms += tests.p_values(tests.count()).maxt.min() <= LEVEL
     assert alarms <= binom.isf(0.001, 100, LEVEL)
 

@@ -51,7 +51,7 @@ def test_sams_d_is_undefined_for_a_gene_with_one_value_in_each_group(rng):
 def test_one_sample_t_under_flips(rng):
     values, flips = (
         with_gaps(rng.normal(1, 1, (30, 9)), 0.1, rng),
-        SignFlips(9, most=20, seed=0).all(),
+        SignFlips(9, n_permutations=20, seed=0).all(),
     )
     expected = [
         stats.ttest_1samp(values * (1 - 2 * f), 0, axis=1, nan_policy="omit").statistic
@@ -62,7 +62,7 @@ def test_one_sample_t_under_flips(rng):
 
 @pytest.mark.parametrize("gaps", [0, 0.001, 0.1])
 def test_welch_t_over_several_words_of_samples_and_any_scale(rng, gaps):
-    labels = Relabellings(np.repeat([0, 1], [130, 170]), most=3, seed=0).all()
+    labels = Relabellings(np.repeat([0, 1], [130, 170]), n_permutations=3, seed=0).all()
     values = with_gaps(rng.normal(size=(40, 300)), gaps, rng)
     expected = [
         stats.ttest_ind(
@@ -86,7 +86,7 @@ def test_a_gene_has_the_same_bits_whatever_gaps_its_neighbours_have(rng, statist
 
 @pytest.mark.parametrize("gaps", [0, 0.3])
 def test_one_way_f(rng, gaps):
-    labels = Relabellings(np.repeat(np.arange(4), [2, 3, 4, 6]), most=5, seed=0).all()
+    labels = Relabellings(np.repeat(np.arange(4), [2, 3, 4, 6]), n_permutations=5, seed=0).all()
     values = with_gaps(rng.normal(50, 1, (40, 15)), gaps, rng)
 
     def slow(gene, own):
@@ -125,7 +125,7 @@ def test_model_statistic_with_blocks_covariates_and_gaps(rng, groups, block_size
     covariates, values = rng.normal(size=(18, 2)), with_gaps(rng.normal(size=(25, 18)), 0.2, rng)
     values[0, blocks == 0] = np.nan
     labels = codes(np.column_stack([blocks, tested, covariates]))
-    drawn = Relabellings(labels, blocks, most=6, seed=0).all()
+    drawn = Relabellings(labels, blocks, n_permutations=6, seed=0).all()
     found = score(values, model_statistic(LinearModel(tested, covariates, blocks), labels), drawn)
     moves = np.argsort(labels)[drawn]
     expected = [
@@ -139,7 +139,7 @@ def test_maxt_equals_its_definition_over_several_tiles(rng, sizes, most):
     labels = np.repeat([0, 1], sizes)
     values = with_gaps(rng.normal(size=(1200, len(labels))).round(1), 0.08, rng)
     values[:40] += np.linspace(0, 6, 40)[:, None] * labels
-    relabellings = Relabellings(labels, most=most, seed=3)
+    relabellings = Relabellings(labels, n_permutations=most, seed=3)
     test = MaxT(values, fast.welch_t, relabellings)
     p = test.p_values(test.count())
 
@@ -157,7 +157,9 @@ def test_maxt_equals_its_definition_over_several_tiles(rng, sizes, most):
 
 def test_counts_are_the_same_for_any_threads_and_shards(rng):
     test = MaxT(
-        rng.normal(size=(300, 21)), fast.welch_t, Relabellings(np.arange(21) % 2, most=1500, seed=0)
+        rng.normal(size=(300, 21)),
+        fast.welch_t,
+        Relabellings(np.arange(21) % 2, n_permutations=1500, seed=0),
     )
     assert_array_equal(test.count(), sum(test.count(Share(i, 4, threads=2)) for i in range(4)))
 

@@ -3,7 +3,7 @@
 from eigenarray.core.settings import Settings, Where
 
 
-class Contrast(Settings):
+class SignatureContrast(Settings):
     """Two sets of samples."""
 
     high: Where

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from eigenarray.analysis.job import Job
-from eigenarray.analysis.signature_settings import Contrast
+from eigenarray.analysis.signature_settings import SignatureContrast
 from eigenarray.core import arrays, columns
 from eigenarray.core.arrays import Floats
 from eigenarray.core.errors import InputError
@@ -20,7 +20,9 @@ def clustered(job: Job, analysis: str) -> tuple[pd.DataFrame, pd.DataFrame, Tree
     return matrix, job.data.samples.loc[matrix.columns], Tree(merges.to_numpy(dtype=float))
 
 
-def mean_differences(matrix: pd.DataFrame, sheet: pd.DataFrame, contrast: Contrast) -> Floats:
+def mean_differences(
+    matrix: pd.DataFrame, sheet: pd.DataFrame, contrast: SignatureContrast
+) -> Floats:
     """Each gene's mean in the contrast's high samples, less its mean in the low ones."""
     values = matrix.to_numpy()
     high = columns.chosen(sheet, contrast.high)

@@ -17,7 +17,7 @@ SHARES_BELOW = np.array([0.01, 0.1, 0.5, 0.9, 0.99])
 
 
 @dataclass(frozen=True)
-class Looks:
+class ValueSummary:
     """One entry a sample. Percentiles are of the sizes of the values other than 0."""
 
     floor: Floats  # 1st percentile
@@ -62,9 +62,9 @@ def _look(sample: Floats) -> Floats:
     return np.concatenate([percentiles, shares])
 
 
-def looks_of(values: Floats) -> Looks:
+def looks_of(values: Floats) -> ValueSummary:
     """Each sample must hold a value other than 0."""
-    return Looks(*np.transpose([_look(sample) for sample in values.T]))
+    return ValueSummary(*np.transpose([_look(sample) for sample in values.T]))
 
 
 def adds_up_to_a_million(values: Floats) -> bool:

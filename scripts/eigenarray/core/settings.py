@@ -59,7 +59,7 @@ class Condition(Settings):
 Where = dict[str, str | list[str] | Condition]
 
 
-class Survival(Settings):
+class SurvivalColumns(Settings):
     """Two columns of the sample sheet."""
 
     time: str
@@ -95,7 +95,7 @@ class Design(Settings):
     """Columns that are quantities, though they look like numbered patients or batches."""
     outcome: str | None = None
     """A continuous outcome to test genes against."""
-    survival: Survival | None = None
+    survival: SurvivalColumns | None = None
     """A survival outcome."""
     time: str | None = None
     """The time of each sample in a time course."""

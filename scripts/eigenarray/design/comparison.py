@@ -52,7 +52,7 @@ class Comparison:
     @property
     def strata(self) -> Ints:
         """Outcomes are exchangeable within these."""
-        return 0 * self.replicates if self.model.blocks is None else self.model.blocks
+        return np.zeros_like(self.replicates) if self.model.blocks is None else self.model.blocks
 
     @property
     def adjusted(self) -> bool:

@@ -9,7 +9,7 @@ from eigenarray.core import columns
 from eigenarray.core.arrays import Bools, Floats, codes, complete
 from eigenarray.core.errors import InputError, listing, suggestion
 from eigenarray.core.missing_words import blanked
-from eigenarray.core.settings import Design, Survival
+from eigenarray.core.settings import Design, SurvivalColumns
 
 # Cells that say what happened, under any heading.
 STATES = dict.fromkeys(["dead", "died", "death", "deceased", "event"], 1.0)
@@ -113,7 +113,7 @@ def _declared_meanings(cells: pd.Series, event_value: str) -> dict[str, float]:
     return {value: float(_spelling(value) in named) for value in values}
 
 
-def event_meanings(sheet: pd.DataFrame, survival: Survival) -> dict[str, float]:
+def event_meanings(sheet: pd.DataFrame, survival: SurvivalColumns) -> dict[str, float]:
     """Each value of the event column: 1 for the event and 0 for censoring."""
     cells = blanked(columns.column(sheet, survival.event))
     if survival.event_value is None:
@@ -135,7 +135,7 @@ def _goes_with(lacking: Bools, happened: Bools) -> bool:
     return gap >= NOTABLE_GAP and fisher_exact(pd.crosstab(lacking, happened)).pvalue < GAP_LEVEL
 
 
-def _refuse_informative_gaps(times: Floats, events: Floats, survival: Survival) -> None:
+def _refuse_informative_gaps(times: Floats, events: Floats, survival: SurvivalColumns) -> None:
     """Leaving out patients for a reason that depends on their fate would bias every estimate."""
     known = ~np.isnan(events)
     lacking = np.isnan(times[known])

@@ -147,7 +147,7 @@ class Experiment:
         """One number for each unit. Outcomes are exchangeable within a stratum."""
         if self.units.within_subjects:
             return self.units.subjects
-        return 0 * self.units.mixes if self.block_is_term else self.units.mixes
+        return np.zeros_like(self.units.mixes) if self.block_is_term else self.units.mixes
 
     @cached_property
     def terms(self) -> Terms:

@@ -7,7 +7,7 @@ from typing import Any
 from eigenarray.analysis.figures import write_figures
 from eigenarray.analysis.job import Job, analyse
 from eigenarray.analysis.stored.file import read_model
-from eigenarray.analysis.stored.model import Model
+from eigenarray.analysis.stored.model import StoredModel
 from eigenarray.analysis.stored.rules import Classes
 from eigenarray.core.dataset import Dataset
 from eigenarray.core.errors import InputError
@@ -28,12 +28,12 @@ from eigenarray.report.prediction_page import write_prediction_page
 from eigenarray.study.proposal.dataset import existing
 
 
-def _training_scale(model: Model) -> Scale:
+def _training_scale(model: StoredModel) -> Scale:
     raw = model.intake.raw_steps
     return raw[0].scale if raw else model.intake.scale
 
 
-def _own_column(model: Model, data: Dataset) -> str | None:
+def _own_column(model: StoredModel, data: Dataset) -> str | None:
     """The column that the model was trained to predict, if the sheet has labels in it."""
     name = str(model.about.get("predicts"))
     factors = [name] if name in data.samples else name.split(",")

@@ -1,5 +1,6 @@
 """One look for all figures: print-sized type and colours that colour-blind readers tell apart."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -67,7 +68,7 @@ def panels(
 def small_multiples(count: int, most_across: int = 4) -> tuple[Figure, list[Axes]]:
     """A figure with this many small panels on shared axes."""
     across = min(most_across, count)
-    rows = -(-count // across)
+    rows = math.ceil(count / across)
     figure, cells = panels(rows, across, height=0.8 + 1.3 * rows, sharex=True, sharey=True)
     for place in range(count, len(cells)):
         cells[place].set_visible(False)
@@ -192,7 +193,7 @@ def side_legend(axes: Axes, entries: dict[str, Any], title: str | None = None) -
     """To the right of the axes, in as many columns as it needs."""
     if entries:
         heading = short(title) if title else None
-        across = -(-len(entries) // LEGEND_ROWS)
+        across = math.ceil(len(entries) / LEGEND_ROWS)
         legend(axes, entries, title=heading, loc="upper left", bbox_to_anchor=(1, 1), ncols=across)
 
 

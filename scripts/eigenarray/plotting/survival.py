@@ -1,5 +1,6 @@
 """Kaplan-Meier curves above their numbers at risk, and forest plots of hazard ratios."""
 
+import math
 from collections.abc import Sequence
 from itertools import cycle
 
@@ -61,8 +62,8 @@ def curves_figure(
     """
     parts = [part for _, part in table.groupby("panel", sort=False)]
     most = max(part["group"].nunique() for part in parts)
-    rows = -(-len(parts) // MOST_ACROSS)
-    across = -(-len(parts) // rows)
+    rows = math.ceil(len(parts) / MOST_ACROSS)
+    across = math.ceil(len(parts) / rows)
     figure, cells = style.panels(
         2 * rows,
         across,

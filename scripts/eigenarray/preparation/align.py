@@ -26,7 +26,7 @@ LEAST_SHIFT = 0.03
 
 
 @dataclass(frozen=True)
-class Reference:
+class ArrayReference:
     """What is learnt: the stable genes' positions, and their mean log values."""
 
     genes: Ints
@@ -59,7 +59,7 @@ def usable_genes(logs: Floats) -> Ints:
     return arrays.evenly_spaced(np.flatnonzero(seen >= np.median(seen[seen > 0])), MOST_GENES)
 
 
-def learn(logs: Floats, *, spread: bool) -> Reference:
+def learn(logs: Floats, *, spread: bool) -> ArrayReference:
     """Align on all genes, keep those that then vary least, and repeat."""
     usable = usable_genes(logs)
     if len(usable) < FEWEST_GENES:
@@ -68,10 +68,10 @@ def learn(logs: Floats, *, spread: bool) -> Reference:
     stable = np.arange(len(values))
     means = arrays.mean(values)
     for _ in range(ROUNDS):
-        aligned = Reference(stable, means[stable], spread).aligned(values)
+        aligned = ArrayReference(stable, means[stable], spread).aligned(values)
         means = arrays.mean(aligned)
         stable = arrays.largest(-arrays.variance(aligned), round(STABLE_SHARE * len(values)))
-    return Reference(usable[stable], means[stable], spread)
+    return ArrayReference(usable[stable], means[stable], spread)
 
 
 def _floor(data: Dataset) -> Floats | None:
@@ -112,7 +112,7 @@ def align_arrays(
 
     Values at the `floor` stay there, or genes that no array detects would come to differ.
     """
-    shifts, slopes = Reference(stable, means, step.spread).lines(_logs(data, floor))
+    shifts, slopes = ArrayReference(stable, means, step.spread).lines(_logs(data, floor))
     if data.scale == "linear":
         aligned = data.values / np.exp2(shifts)
     else:

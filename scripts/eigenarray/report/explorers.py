@@ -1,6 +1,7 @@
 """The data behind the page's interactive views. Any section's template can ask for them."""
 
 import base64
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -121,7 +122,7 @@ class Explorers:
             matrix = matrix.loc[list(genes)]
         if matrix.empty:
             return None
-        every = -(-matrix.size // MOST_CELLS)
+        every = math.ceil(matrix.size / MOST_CELLS)
         shown = matrix.iloc[:, ::every]
         values = shown.to_numpy(dtype=float)
         # Values travel as 16-bit multiples of one step.

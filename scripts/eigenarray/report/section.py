@@ -4,6 +4,7 @@ A template defines the macros `finding`, `body` and `method`, and may define `wo
 answers the design's questions also defines `questions`, `answer`, `besides` and perhaps `picture`.
 """
 
+import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -137,7 +138,7 @@ class _Layout:
     ) -> Markup:
         """The top genes of each contrast; with JavaScript, one contrast's at a time, whole."""
         shown = {name: _filled(table, wanted) for name, table in tables.items()}
-        each = -(-ROWS_SHOWN // len(shown))
+        each = math.ceil(ROWS_SHOWN / len(shown))
         top = pd.concat([table.head(each).assign(contrast=name) for name, table in shown.items()])
         top = _filled(top, ["contrast", *wanted] if len(shown) > 1 else wanted)
         total = sum(map(len, shown.values()))

@@ -5,7 +5,7 @@ import pandas as pd
 
 from eigenarray.analysis.prediction.final import Arrivals
 from eigenarray.analysis.prediction.setup import Setup
-from eigenarray.analysis.stored.model import Model, with_refusals
+from eigenarray.analysis.stored.model import StoredModel, with_refusals
 from eigenarray.analysis.stored.rules import NO_CALL, Classes
 from eigenarray.stats.learning.performance import wilson_interval
 
@@ -38,7 +38,7 @@ def withheld(setup: Setup, errors: pd.Series) -> str:
 
 def _of_new_samples(arrivals: Arrivals, rule: Classes, errors: pd.Series) -> pd.DataFrame:
     setup = arrivals.setup
-    model = Model(arrivals.intake, rule, withheld=withheld(setup, errors))
+    model = StoredModel(arrivals.intake, rule, withheld=withheld(setup, errors))
     calls = model.call(*arrivals.prepared)
     strangers = setup.new_batch[len(setup.labels) :]
     calls.loc[strangers, "predicted"] = NO_CALL

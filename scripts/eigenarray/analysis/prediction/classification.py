@@ -15,7 +15,7 @@ from eigenarray.analysis.prediction.setup import Setup, set_up
 from eigenarray.analysis.prediction.shuffles import Round, rounds_of, shuffled_errors, validate
 from eigenarray.analysis.prediction.stating import stated
 from eigenarray.analysis.stored.file import MODEL_FILE, model_text, no_model_text
-from eigenarray.analysis.stored.model import MOST_MISSING, Model
+from eigenarray.analysis.stored.model import MOST_MISSING, StoredModel
 from eigenarray.analysis.stored.rules import NO_CALL, Classes
 from eigenarray.core.arrays import Floats
 from eigenarray.core.errors import InputError, suggestion
@@ -146,7 +146,7 @@ def _final_model(arrivals: Arrivals, rules: dict[str, Classes], errors: pd.Serie
         "error": float(errors["error"]),
         "balanced_error": float(errors["balanced_error"]),
     }
-    model = Model(arrivals.intake, rule, about, calls.withheld(setup, errors))
+    model = StoredModel(arrivals.intake, rule, about, calls.withheld(setup, errors))
     reference = model.intake.reference
     assert reference
     linear = next((name for name, own in rules.items() if linear_form(own.predictor)), classifier)

@@ -45,7 +45,9 @@ def rounds_of(setup: Setup, spec: Classifying, seed: int) -> dict[str, Round]:
         }
     return {
         key: Round(
-            own, Relabellings(setup.unit_labels, setup.strata, most=most, seed=seed), reports
+            own,
+            Relabellings(setup.unit_labels, setup.strata, n_permutations=most, seed=seed),
+            reports,
         )
         for key, (own, most, reports) in plans.items()
         if most and reports

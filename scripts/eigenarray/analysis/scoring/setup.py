@@ -17,7 +17,7 @@ from eigenarray.design.outcomes import Groups, Survival
 from eigenarray.design.splines import natural_spline, quantile_knots
 from eigenarray.stats.learning.clinical import Endpoint, Membership, TimeToEvent
 from eigenarray.stats.learning.gene_score import Genes, GeneScore, Nest, basis_within
-from eigenarray.stats.learning.validation import deal_folds
+from eigenarray.stats.learning.validation import stratified_group_folds
 from eigenarray.stats.nulls.relabelling import Relabellings
 
 FEWEST_EVENTS = 10
@@ -96,7 +96,10 @@ def _nest(folded: Folding, endpoints: list[Endpoint], spec: Scoring, seed: int) 
     kinds = codes(np.column_stack([split, *(own.events for own in endpoints)]))
     count = min(spec.folds, bundles.max() + 1)
     generator = np.random.default_rng([seed, 0, 1])
-    dealt = [deal_folds(kinds, bundles, count, generator, spare=0) for _ in range(spec.repeats)]
+    dealt = [
+        stratified_group_folds(kinds, bundles, count, generator, spare=0)
+        for _ in range(spec.repeats)
+    ]
     return Nest.of(np.array(dealt))
 
 
@@ -161,5 +164,7 @@ def set_up(job: Job, spec: Scoring, covariates: Sequence[str] = ()) -> Setup:
     if not all(len(score.pairs) for score in scores):
         raise InputError(f"No fold has two outcomes that can be compared{_within(experiment)}.")
     most = spec.shuffles(genes.values.size)
-    shuffles = Relabellings(np.arange(len(strata)), strata, most=most, seed=job.seed, symmetry=1)
+    shuffles = Relabellings(
+        np.arange(len(strata)), strata, n_permutations=most, seed=job.seed, symmetry=1
+    )
     return Setup(folded, data.take_genes(observed[genes.kept]), scores, shuffles)

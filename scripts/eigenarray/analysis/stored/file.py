@@ -11,7 +11,7 @@ from pydantic import ValidationError
 
 from eigenarray.analysis.stored.intake import Intake
 from eigenarray.analysis.stored.layout import Layout
-from eigenarray.analysis.stored.model import Model
+from eigenarray.analysis.stored.model import StoredModel
 from eigenarray.core.dataset import Dataset
 from eigenarray.core.errors import InputError
 from eigenarray.preparation.run import apply_steps
@@ -35,7 +35,7 @@ def _text(**entries: Any) -> str:
     return _compact({"format": FORMAT, "version": VERSION, **entries}) + "\n"
 
 
-def model_text(model: Model) -> str:
+def model_text(model: StoredModel) -> str:
     """The content of the file."""
     plain = Layout.of(model).model_dump(mode="json")
     return _text(sha256=checksum(plain), model=plain)
@@ -57,7 +57,7 @@ def _rehearse(intake: Intake) -> None:
         raise ValueError("its steps do not give the genes of its rule")
 
 
-def _model(content: dict[str, Any]) -> Model:
+def _model(content: dict[str, Any]) -> StoredModel:
     if content["sha256"] != checksum(content["model"]):
         raise ValueError("its content does not match its checksum")
     model = Layout.model_validate(content["model"]).model()
@@ -72,7 +72,7 @@ def _fault(error: Exception) -> str:
     return f"it lacks {error}" if isinstance(error, KeyError) else str(error)
 
 
-def read_model(path: Path) -> Model:
+def read_model(path: Path) -> StoredModel:
     """The model in this file. Raises InputError if it is foreign, newer or damaged."""
     try:
         content = json.loads(path.read_bytes())

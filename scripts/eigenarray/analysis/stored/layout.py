@@ -9,7 +9,7 @@ from pydantic import Field, model_validator
 
 from eigenarray.analysis.predicting import ClassifierName
 from eigenarray.analysis.stored.intake import Intake, Ranges
-from eigenarray.analysis.stored.model import About, Model
+from eigenarray.analysis.stored.model import About, StoredModel
 from eigenarray.analysis.stored.reference import Reference
 from eigenarray.analysis.stored.rules import Classes, LinearScore, Template
 from eigenarray.core.settings import Positive, Proportion, Scale, Settings
@@ -137,7 +137,7 @@ class Layout(Settings):
         return self
 
     @classmethod
-    def of(cls, model: Model) -> Self:
+    def of(cls, model: StoredModel) -> Self:
         """The model as it is stored."""
         intake = model.intake
         read = intake.symbols.index
@@ -157,7 +157,7 @@ class Layout(Settings):
             marks=intake.marks,
         )
 
-    def model(self) -> Model:
+    def model(self) -> StoredModel:
         """The reverse of `of`."""
         symbols = pd.Series(self.symbols, dtype=str).rename_axis("gene")
         intake = Intake(
@@ -172,4 +172,4 @@ class Layout(Settings):
             marks=self.marks,
         )
         rule = self.rule.rule() if isinstance(self.rule, StoredClasses) else self.rule
-        return Model(intake, rule, self.about, self.withheld)
+        return StoredModel(intake, rule, self.about, self.withheld)

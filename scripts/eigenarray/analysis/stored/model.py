@@ -16,7 +16,7 @@ About = dict[str, str | int | float | None]
 
 
 @dataclass(frozen=True)
-class Model:
+class StoredModel:
     """What `model.json` holds."""
 
     intake: Intake

@@ -121,7 +121,9 @@ def _line(own: Floats, means: Floats, stable: Ints, spread: float | None) -> tup
     Log ratios hardly follow their means, so their b is the ratio of spreads.
     """
     if spread is None or _likeness(own, means[None], signed=True) > FOLLOWS_MEANS:
-        shifts, slopes = align.Reference(stable, means[stable], spread=True).lines(own[:, None])
+        shifts, slopes = align.ArrayReference(stable, means[stable], spread=True).lines(
+            own[:, None]
+        )
         return shifts[0], slopes[0]
     slope = _spread(own) / spread if spread else 1.0
     return float(_level(own[stable], slope * means[stable])), slope

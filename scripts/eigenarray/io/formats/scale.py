@@ -10,7 +10,7 @@ from eigenarray.core.dataset import LOG2_PER_UNIT, Dataset
 from eigenarray.core.errors import InputError, listing
 from eigenarray.core.looks import (
     LOG2_REACH,
-    Looks,
+    ValueSummary,
     adds_up_to_a_million,
     looks_of,
     proven_base,
@@ -33,7 +33,7 @@ class _NotPlain(Exception):
     """Holds the readings that fit."""
 
 
-def _logged_among_unlogged(looks: Looks) -> Bools:
+def _logged_among_unlogged(looks: ValueSummary) -> Bools:
     """A shallow library is small too, but it keeps its long tail."""
     if not looks.unlogged.any():
         return looks.unlogged
@@ -41,7 +41,7 @@ def _logged_among_unlogged(looks: Looks) -> Bools:
     return (looks.whole < 0.5) & (looks.high < 40) & (tail < typical(tail[looks.unlogged]) / 2)
 
 
-def _in_another_base(looks: Looks) -> Bools:
+def _in_another_base(looks: ValueSummary) -> Bools:
     """Samples whose level and spread both differ from the others' by the ratio of two bases."""
     odd = np.zeros(len(looks.median), bool)
     if not looks.like_logs.all() or typical(looks.negatives + looks.zeros) > 0.1:
@@ -53,7 +53,7 @@ def _in_another_base(looks: Looks) -> Bools:
     return odd
 
 
-def _refuse_mixed_scales(data: Dataset, looks: Looks, origin: object) -> None:
+def _refuse_mixed_scales(data: Dataset, looks: ValueSummary, origin: object) -> None:
     if len(data.genes) < FEWEST_GENES:
         return
     odd = _logged_among_unlogged(looks)
@@ -76,7 +76,7 @@ def _depths_differ(values: Floats, fold: float) -> bool:
     return all(t.max() > fold * t.min() for t in (totals, totals - np.nanmax(values, axis=0)))
 
 
-def _unlogged_scale(values: Floats, looks: Looks) -> Scale:
+def _unlogged_scale(values: Floats, looks: ValueSummary) -> Scale:
     has_zeros = typical(looks.zeros) >= 0.01
     could_be_reads = typical(looks.floor) < LEAST_INTENSITY
     if typical(looks.negatives) >= 0.01:
@@ -94,13 +94,13 @@ def _unlogged_scale(values: Floats, looks: Looks) -> Scale:
     return "linear"
 
 
-def _like_log2(looks: Looks) -> bool:
+def _like_log2(looks: ValueSummary) -> bool:
     """Too high for natural logs of intensities or counts; too low for those of ion counts."""
     high_enough = typical(looks.peak) >= LN_PEAK and typical(looks.median) >= 2
     return high_enough and typical(looks.high) <= 20 and typical(looks.low) <= 12
 
 
-def _inferred(data: Dataset, looks: Looks) -> Scale:
+def _inferred(data: Dataset, looks: ValueSummary) -> Scale:
     sparse = (looks.whole > 0.9).all() and typical(looks.zeros) >= 0.5
     if sparse or looks.unlogged.mean() >= 0.5:
         return _unlogged_scale(data.values, looks)
@@ -115,7 +115,7 @@ def _inferred(data: Dataset, looks: Looks) -> Scale:
     return "log2"
 
 
-def _objection(values: Floats, looks: Looks, scale: Scale) -> str | None:
+def _objection(values: Floats, looks: ValueSummary, scale: Scale) -> str | None:
     """Why the bulk of the values cannot be on this scale."""
     low, median, high = map(typical, (looks.low, looks.median, looks.high))
     like_logs = len(values) >= ENOUGH_GENES and looks.like_logs.all() and _like_log2(looks)
@@ -138,7 +138,7 @@ def _objection(values: Floats, looks: Looks, scale: Scale) -> str | None:
     return None
 
 
-def _possible_range(values: Floats, looks: Looks, scale: Scale) -> tuple[float, float]:
+def _possible_range(values: Floats, looks: ValueSummary, scale: Scale) -> tuple[float, float]:
     if scale in LOG2_PER_UNIT:
         reach = LOG2_REACH / LOG2_PER_UNIT[scale]
         if len(values) < ENOUGH_GENES:
@@ -150,7 +150,7 @@ def _possible_range(values: Floats, looks: Looks, scale: Scale) -> tuple[float, 
     return (0 if scale == "counts" else -np.inf), np.inf
 
 
-def _refuse_stray_cells(data: Dataset, looks: Looks, scale: Scale, origin: object) -> None:
+def _refuse_stray_cells(data: Dataset, looks: ValueSummary, scale: Scale, origin: object) -> None:
     least, most = _possible_range(data.values, looks, scale)
     stray = (data.values < least) | (data.values > most)
     if count := np.count_nonzero(stray):
@@ -164,7 +164,7 @@ def _refuse_stray_cells(data: Dataset, looks: Looks, scale: Scale, origin: objec
         )
 
 
-def _expected(data: Dataset, looks: Looks, settings: DatasetSettings) -> Scale | None:
+def _expected(data: Dataset, looks: ValueSummary, settings: DatasetSettings) -> Scale | None:
     """The scale of a model's training data, if the values look the part."""
     scale = settings.training_scale if isinstance(settings, NewSamples) else None
     if scale is None or (scale in ("linear", "counts")) != (looks.unlogged.mean() >= 0.5):
@@ -205,7 +205,7 @@ def settled_scale(data: Dataset, settings: DatasetSettings, stated: Scale | None
 
 
 def _notes(
-    settings: DatasetSettings, scale: Scale, stated: Scale | None, looks: Looks
+    settings: DatasetSettings, scale: Scale, stated: Scale | None, looks: ValueSummary
 ) -> list[str]:
     if settings.scale_inferred or not settings.scale:
         how = "comes from the file itself" if scale == stated else "was inferred from the values"

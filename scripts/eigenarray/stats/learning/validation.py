@@ -21,7 +21,7 @@ from eigenarray.stats.learning.scaling import standardized_splits
 VALUES_AT_ONCE = 200_000
 
 
-def deal_folds(
+def stratified_group_folds(
     labels: Ints, together: Ints, folds: int, generator: np.random.Generator, spare: int = 1
 ) -> Ints:
     """A fold for each sample: stratified by class, with equal `together` kept in one fold.
@@ -153,7 +153,9 @@ class Procedure:
         repeats = []
         for _ in range(self.scheme.repeats):
             if self.scheme.folds:
-                folds = deal_folds(labels, self.together, self.scheme.folds, generator, spare=2)
+                folds = stratified_group_folds(
+                    labels, self.together, self.scheme.folds, generator, spare=2
+                )
                 tests = _members(folds)
             else:
                 tests = self._bundles
@@ -254,7 +256,9 @@ class Procedure:
     def _with_inner_folds(self, labels: Ints, test: Bools, generator: np.random.Generator) -> Bools:
         """What is left out: the test samples, and then those with each inner fold of the rest."""
         train = ~test
-        folds = deal_folds(labels[train], self.together[train], self.scheme.inner_folds, generator)
+        folds = stratified_group_folds(
+            labels[train], self.together[train], self.scheme.inner_folds, generator
+        )
         left_out = np.repeat(test[None], 1 + self.scheme.inner_folds, axis=0)
         left_out[folds + 1, train] = True
         return left_out

@@ -25,7 +25,7 @@ SPREADS: dict[str, Spread] = {"pooled_t": "pooled", "signal_to_noise": "sum"}
 
 
 def familywise_within_strata(
-    comparison: Comparison, values: Floats, *, most: int, seed: int, relabel_only: bool
+    comparison: Comparison, values: Floats, *, n_permutations: int, seed: int, relabel_only: bool
 ) -> Familywise:
     """The tests of values whose strata have been taken out, or have a mean each.
 
@@ -33,7 +33,9 @@ def familywise_within_strata(
     judge another statistic. There the labels are exchanged within subjects, and that is all.
     """
     relabel_only = relabel_only or comparison.errors.subjects is not None
-    return Familywise(comparison, values, most=most, seed=seed, relabel_only=relabel_only)
+    return Familywise(
+        comparison, values, n_permutations=n_permutations, seed=seed, relabel_only=relabel_only
+    )
 
 
 def draws_described(tests: Familywise) -> dict[str, Any]:
@@ -82,7 +84,7 @@ def null_distributions(
     values: Floats,
     wanted: str,
     *,
-    most: int,
+    n_permutations: int,
     seed: int,
     relabel_only: bool,
     fudge: float = 0.0,
@@ -90,14 +92,16 @@ def null_distributions(
     """The nulls that count for a contrast of one row, and what a summary says of them."""
     about = draws_described(
         familywise_within_strata(
-            comparison, values, most=most, seed=seed, relabel_only=relabel_only
+            comparison, values, n_permutations=n_permutations, seed=seed, relabel_only=relabel_only
         )
     )
     nulls = []
     if "relabelling" in about["nulls"]:
-        permuted = permutation_test(comparison, wanted, most=most, seed=seed, fudge=fudge)
+        permuted = permutation_test(
+            comparison, wanted, n_permutations=n_permutations, seed=seed, fudge=fudge
+        )
         nulls.append(Null(values, permuted.statistic, permuted.relabellings))
     if "rotation" in about["nulls"]:
         (rotated,) = rotation_tests(comparison, values, SPREADS[wanted], fudge)
-        nulls.append(Null(rotated.rows, rotated.statistic, rotated.rotations(most, seed)))
+        nulls.append(Null(rotated.rows, rotated.statistic, rotated.rotations(n_permutations, seed)))
     return nulls, about

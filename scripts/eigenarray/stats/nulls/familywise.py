@@ -37,7 +37,7 @@ def rotation_tests(
 
 
 @dataclass(frozen=True)
-class Protected:
+class AdjustedPValues:
     """One value a gene."""
 
     relabelled: PValues
@@ -55,7 +55,7 @@ class Familywise:
         values: Floats,
         wanted: str = "welch_t",
         *,
-        most: int,
+        n_permutations: int,
         seed: int,
         relabel_only: bool = False,
     ) -> None:
@@ -64,10 +64,12 @@ class Familywise:
         self._genes = len(values)
         self._seed = seed
         self._pool_genes = isinstance(comparison.outcome, Survival)
-        self._most = most
+        self._n_permutations = n_permutations
         self._relabelling_counts = False
         if not comparison.confounded:
-            self.permuted = permutation_test(comparison, wanted, most=most, seed=seed)
+            self.permuted = permutation_test(
+                comparison, wanted, n_permutations=n_permutations, seed=seed
+            )
             labels = self.permuted.relabellings
             enough = labels.symmetry / labels.possible <= USUAL_LEVEL
             self._relabelling_counts = enough and comparison.errors.subjects is None
@@ -85,7 +87,7 @@ class Familywise:
                 self._values, own.statistic, own.relabellings, pool_genes=self._pool_genes
             )
         for row, test in enumerate(self.rotated):
-            draws = test.rotations(self._most, self._seed)
+            draws = test.rotations(self._n_permutations, self._seed)
             tests[f"rotated_{row}"] = MaxT(test.rows, test.statistic, draws, test.observed)
         return tests
 
@@ -100,7 +102,7 @@ class Familywise:
         """This share's tallies, by test."""
         return {name: test.count(share) for name, test in self._tests.items()}
 
-    def p_values(self, tallies: dict[str, Ints]) -> Protected:
+    def p_values(self, tallies: dict[str, Ints]) -> AdjustedPValues:
         """A contrast of several rows is rotated row by row, and joined by Bonferroni's rule."""
         found = {name: test.p_values(tallies[name]) for name, test in self._tests.items()}
         relabelled = found.pop("relabelled", PValues(*np.full((3, self._genes), np.nan)))
@@ -111,12 +113,15 @@ class Familywise:
         if self._relabelling_counts:
             raw = np.fmax(raw, relabelled.raw)
             maxt = np.fmax(maxt, relabelled.maxt)
-        return Protected(relabelled, raw, maxt)
+        return AdjustedPValues(relabelled, raw, maxt)
 
     def description(self) -> dict[str, Any]:
-        """What a report says: `nulls` are those that `Protected.maxt` rests on."""
+        """What a report says: `nulls` are those that `AdjustedPValues.maxt` rests on."""
         least = {}
-        about: dict[str, Any] = {"permutation": None, "rotations": self._most * bool(self.rotated)}
+        about: dict[str, Any] = {
+            "permutation": None,
+            "rotations": self._n_permutations * bool(self.rotated),
+        }
         if self.permuted:
             labels = self.permuted.relabellings
             about["permutation"] = {
@@ -129,5 +134,5 @@ class Familywise:
             if self._relabelling_counts:
                 least["relabelling"] = labels.smallest_p
         if self.rotated:
-            least["rotation"] = min(len(self.rotated) / (self._most + 1), 1.0)
+            least["rotation"] = min(len(self.rotated) / (self._n_permutations + 1), 1.0)
         return about | {"nulls": list(least), "smallest_maxt": max(least.values(), default=None)}

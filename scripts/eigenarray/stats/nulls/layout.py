@@ -1,5 +1,6 @@
 """Arrays laid out for the kernels that work on `LANES` genes, or draws, at once."""
 
+import math
 from math import prod
 
 import numpy as np
@@ -13,7 +14,7 @@ CACHE_LINE = 64
 
 def padded(count: int) -> int:
     """The least multiple of `LANES` that holds this many."""
-    return -(-count // LANES) * LANES
+    return math.ceil(count / LANES) * LANES
 
 
 def aligned(*shape: int) -> np.ndarray:

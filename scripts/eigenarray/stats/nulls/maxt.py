@@ -1,5 +1,6 @@
 """Two-sided permutation p-values, and Westfall and Young's step-down maxT adjustment."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -107,7 +108,7 @@ class MaxT:
                         _pool(scores.ravel("K"), histogram)
             return counts
 
-        return np.sum(share.run(work, -(-self._tried // TILE)), axis=0)
+        return np.sum(share.run(work, math.ceil(self._tried / TILE)), axis=0)
 
     def p_values(self, counts: Ints) -> PValues:
         """A relabelling that leaves a gene's statistic undefined is left out of its raw p."""

@@ -27,11 +27,18 @@ class PermutationTest:
 
 
 def permutation_test(
-    comparison: Comparison, wanted: str = "welch_t", *, most: int, seed: int, fudge: float = 0.0
+    comparison: Comparison,
+    wanted: str = "welch_t",
+    *,
+    n_permutations: int,
+    seed: int,
+    fudge: float = 0.0,
 ) -> PermutationTest:
     """`wanted` holds for two plain groups. `fudge` is added to a t's denominator, as in SAM."""
     outcome = comparison.outcome
-    within_strata = partial(Relabellings, blocks=comparison.strata, most=most, seed=seed)
+    within_strata = partial(
+        Relabellings, blocks=comparison.strata, n_permutations=n_permutations, seed=seed
+    )
     if comparison.is_plain_pair:
         statistic = getattr(group_statistics, wanted)
         statistic = partial(statistic, fudge=fudge) if fudge else statistic
@@ -39,13 +46,15 @@ def permutation_test(
     if wanted in ("signal_to_noise", "wilcoxon"):
         raise InputError(f"'{wanted}' compares two groups with no blocks or covariates.")
     if isinstance(outcome, Zero):
-        flips = SignFlips(len(outcome.values), most=most, seed=seed)
+        flips = SignFlips(len(outcome.values), n_permutations=n_permutations, seed=seed)
         statistic = partial(group_statistics.one_sample_t, fudge=fudge)
         return PermutationTest("one_sample_t", statistic, flips)
     if isinstance(outcome, Survival):
         times, events = outcome.values.T
         cox = CoxScore(FollowUp(times, events > 0, comparison.strata), comparison.model.covariates)
-        within_bands = Relabellings(cox.labels, cox.bands, most=most, seed=seed, symmetry=1)
+        within_bands = Relabellings(
+            cox.labels, cox.bands, n_permutations=n_permutations, seed=seed, symmetry=1
+        )
         return PermutationTest("cox_score", cox, within_bands)
 
     model = comparison.model

@@ -1,5 +1,6 @@
 """Enumerates or samples relabellings. Number k depends on the seed and on k alone."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator
 from math import factorial, prod
@@ -62,7 +63,7 @@ def by_label(labels: Ints, first_place: Ints) -> Ints:
 class Relabellings:
     """Rearrangements of labels (numbers from 0) within blocks.
 
-    All of them, if there are at most `most`; otherwise `most`, drawn with replacement.
+    All of them, if there are at most `n_permutations`; otherwise that many, drawn with replacement.
     Where labels are not simply groups, give the `symmetry` of what they stand for.
     """
 
@@ -71,11 +72,14 @@ class Relabellings:
         labels: Ints,
         blocks: Ints | None = None,
         *,
-        most: int,
+        n_permutations: int,
         seed: int,
         symmetry: int | None = None,
     ) -> None:
-        self.labels, self.most, self.seed, self._symmetry = labels, most, seed, symmetry
+        self.labels = labels
+        self.n_permutations = n_permutations
+        self.seed = seed
+        self._symmetry = symmetry
         self._blocks = np.zeros_like(labels) if blocks is None else codes(blocks)
         self._positions = np.argsort(self._blocks, kind="stable")
         self._counts = np.zeros((self._blocks.max() + 1, labels.max() + 1), np.int64)
@@ -95,12 +99,12 @@ class Relabellings:
     @property
     def exact(self) -> bool:
         """Whether all are used."""
-        return self.possible <= self.most
+        return self.possible <= self.n_permutations
 
     @property
     def count(self) -> int:
         """How many are used."""
-        return min(self.possible, self.most)
+        return min(self.possible, self.n_permutations)
 
     @property
     def mirrored(self) -> bool:
@@ -123,7 +127,7 @@ class Relabellings:
 
     def tiles(self) -> Iterator[Ints]:
         """All that are used, a tile at a time."""
-        return map(self.tile, range(-(-self.count // TILE)))
+        return map(self.tile, range(math.ceil(self.count / TILE)))
 
     def all(self) -> Ints:
         """All that are used, one a row."""
@@ -147,8 +151,8 @@ class Relabellings:
 class SignFlips(Relabellings):
     """For one sample: label 1 flips the sign of a value, label 0 keeps it."""
 
-    def __init__(self, samples: int, *, most: int, seed: int) -> None:
-        super().__init__(np.zeros(samples, np.int64), most=most, seed=seed)
+    def __init__(self, samples: int, *, n_permutations: int, seed: int) -> None:
+        super().__init__(np.zeros(samples, np.int64), n_permutations=n_permutations, seed=seed)
 
     @property
     def possible(self) -> int:

@@ -64,7 +64,7 @@ def _carried_by(
         return carried_by
     parted = [_without_strongest(clusters, node, strengths) for node in nodes]
     strongest, rests = zip(*parted, strict=True)
-    test = permutation_test(comparison, most=1, seed=0)
+    test = permutation_test(comparison, n_permutations=1, seed=0)
     left = np.abs(score(np.array(rests), test.statistic, test.relabellings.labels))
     holds_up = left >= np.minimum(strengths[passing].min(), strengths[nodes] / 2)
     carried_by[nodes] = np.where(holds_up, "", ids[list(strongest)])
@@ -121,7 +121,7 @@ def compute(job: Job, spec: Spec) -> Findings:
     tests = familywise_within_strata(
         comparison,
         clusters.means,
-        most=spec.permutations,
+        n_permutations=spec.permutations,
         seed=job.seed,
         relabel_only=spec.relabel_only,
     )

@@ -42,7 +42,7 @@ def between_groups(sets: Sets, job: Job, spec: Spec) -> tuple[pd.DataFrame, dict
     tests = familywise_within_strata(
         comparison,
         scores[kept],
-        most=spec.permutations,
+        n_permutations=spec.permutations,
         seed=job.seed,
         relabel_only=spec.relabel_only,
     )

@@ -145,13 +145,15 @@ def _against_survival(sets: Sets, job: Job, spec: Spec) -> tuple[Tested, dict[st
     """Cox's score of each set's mean, against that of all sets when the outcomes are relabelled."""
     comparison = compare(testable(job.data, job.experiment), job.experiment)
     values = arrays.standardized(null_residuals(comparison.values, comparison.model))
-    genes = _Genes(sets, Familywise(comparison, values, most=1, seed=job.seed).observed, spec)
+    genes = _Genes(
+        sets, Familywise(comparison, values, n_permutations=1, seed=job.seed).observed, spec
+    )
     table = genes.table(*np.full((2, len(genes.kept)), np.nan))
     relabellings = 0
     if len(table):
         most = min(spec.permutations, max(POOLED_SCORES // len(table), FEWEST_RELABELLINGS))
         scores = set_tests.set_means(genes.rows_of_sets, values)
-        tests = Familywise(comparison, scores, most=most, seed=job.seed)
+        tests = Familywise(comparison, scores, n_permutations=most, seed=job.seed)
         p = tests.p_values(tests.count(Share(threads=job.threads))).relabelled.pooled
         df = (
             values.shape[1]

@@ -17,7 +17,7 @@ QUOTED = 0.3
 
 
 def _signal_to_noise(comparison: Comparison) -> Floats:
-    test = permutation_test(comparison, "signal_to_noise", most=1, seed=0)
+    test = permutation_test(comparison, "signal_to_noise", n_permutations=1, seed=0)
     return score(comparison.values, test.statistic, test.relabellings.labels)
 
 
@@ -50,7 +50,7 @@ def _curves(observed: Floats, nulls: list[Null], levels: list[str]) -> pd.DataFr
 
 def check(job: Job, spec: Spec) -> None:
     """Refuse any design but two plain groups."""
-    permutation_test(compare(job.data, job.experiment), "signal_to_noise", most=1, seed=0)
+    permutation_test(compare(job.data, job.experiment), "signal_to_noise", n_permutations=1, seed=0)
 
 
 def compute(job: Job, spec: Spec) -> Findings:
@@ -65,7 +65,7 @@ def compute(job: Job, spec: Spec) -> Findings:
         comparison,
         comparison.values,
         "signal_to_noise",
-        most=spec.permutations,
+        n_permutations=spec.permutations,
         seed=job.seed,
         relabel_only=spec.relabel_only,
     )

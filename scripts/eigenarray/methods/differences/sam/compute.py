@@ -62,7 +62,7 @@ def compute(job: Job, spec: Spec) -> Findings:
         comparison,
         comparison.values[usable],
         "pooled_t",
-        most=spec.permutations,
+        n_permutations=spec.permutations,
         seed=job.seed,
         relabel_only=spec.relabel_only,
         fudge=fudge,

@@ -75,7 +75,7 @@ def _relabelling(comparison: Comparison, job: Job, spec: Spec) -> Familywise:
         comparison,
         comparison.values,
         "welch_t" if len(comparison.levels) > 2 else spec.statistic,
-        most=spec.permutations,
+        n_permutations=spec.permutations,
         seed=job.seed,
         relabel_only=True,
     )

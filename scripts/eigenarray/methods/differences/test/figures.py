@@ -1,5 +1,6 @@
 """Figures of the test of each gene."""
 
+import math
 import textwrap
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -148,7 +149,7 @@ def _by_contrast(
     shown = shown[:MOST_PANELS]
     alone = len(shown[0].result.summary["contrasts"]) == 1
     across = min(len(shown), 2 if len(shown) <= 4 else 3)
-    rows = -(-len(shown) // across)
+    rows = math.ceil(len(shown) / across)
     figure, cells = style.panels(rows, across, height=height if across == 1 else 0.4 + 2.2 * rows)
     titles = style.short_names((answer.name for answer in shown), 48 if across < 3 else 36)
     key: style.Key = {}
@@ -302,7 +303,9 @@ def statistics(result: Result) -> Figure:
     left.set(title="a  Histogram", xlabel=name, ylabel="Genes")
     normal = ndtri((np.arange(len(values)) + 0.5) / len(values))
     strict = (genes["p_maxt"] <= alpha).to_numpy()
-    left.plot(values[strict], 0 * values[strict], "|", color=style.RED, ms=7, clip_on=False)
+    left.plot(
+        values[strict], np.zeros_like(values[strict]), "|", color=style.RED, ms=7, clip_on=False
+    )
     right.plot(
         normal[~strict], values[~strict], ".", color=style.GREY, markersize=2, rasterized=True
     )

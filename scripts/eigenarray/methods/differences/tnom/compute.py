@@ -71,7 +71,7 @@ def compute(job: Job, spec: Spec) -> Findings:
     informative = np.sum(p <= INFORMATIVE)
 
     worst = np.bincount(labels).min()
-    relabellings = Relabellings(labels, most=spec.permutations, seed=job.seed)
+    relabellings = Relabellings(labels, n_permutations=spec.permutations, seed=job.seed)
     null_counts, null_informative = _relabelled(genes, relabellings, worst)
     as_many = int(np.sum(null_informative >= informative))
 

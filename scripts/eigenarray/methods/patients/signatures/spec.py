@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from eigenarray.analysis.limits import MOST_GENES
-from eigenarray.analysis.signature_settings import Contrast
+from eigenarray.analysis.signature_settings import SignatureContrast
 from eigenarray.analysis.spec import Analysis
 from eigenarray.core.settings import Name
 
@@ -19,7 +19,7 @@ class Spec(Analysis):
     method: Literal["signatures"]
     tree: Name = "cluster"
     """The `cluster` analysis whose tree and matrix are used."""
-    contrasts: Annotated[dict[str, Contrast], Field(min_length=1)]
+    contrasts: Annotated[dict[str, SignatureContrast], Field(min_length=1)]
     """One for each signature, by its name."""
     max_genes: Annotated[int, Field(ge=2, le=MOST_GENES)] = 250
     """Larger nodes do not compete."""

@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import field_validator
 
-from eigenarray.analysis.signature_settings import Contrast
+from eigenarray.analysis.signature_settings import SignatureContrast
 from eigenarray.analysis.spec import Analysis
 from eigenarray.core.settings import Distance, Name, Where
 
@@ -21,7 +21,7 @@ class Spec(Analysis):
     """The `cluster` analysis whose gene tree, distance and linkage are used."""
     distance: Distance | None = None
     """Between the samples, in place of that analysis's."""
-    signature: Contrast
+    signature: SignatureContrast
     """Chooses the genes. It may not use the samples that are split."""
     split: Where
     """The samples to split."""

@@ -16,7 +16,7 @@ from eigenarray.methods.patients.survival.spec import Panel
 
 
 @dataclass(frozen=True)
-class Split:
+class PatientGroups:
     """A label for each sample, which is empty if it is on no curve."""
 
     labels: pd.Series
@@ -44,7 +44,7 @@ def _place_of(wanted: str, genes: pd.DataFrame) -> int:
     return int(places[0])
 
 
-def _by_gene(sheet: pd.DataFrame, job: Job, wanted: str) -> Split:
+def _by_gene(sheet: pd.DataFrame, job: Job, wanted: str) -> PatientGroups:
     """Replicates are averaged first. A patient at the median counts as low."""
     gene = job.data.take_genes(np.array([_place_of(wanted, job.data.genes)]))
     name = gene_names.labels(gene.genes).iloc[0]
@@ -55,10 +55,10 @@ def _by_gene(sheet: pd.DataFrame, job: Job, wanted: str) -> Split:
         raise InputError(f"No patient is above the median of {name}, so it cannot split them.")
     sides = np.select([values > median, values <= median], ["high", "low"], "")
     labels = pd.Series(sides[experiment.units.of_sample], experiment.sheet.index)
-    return Split(labels, f"By {name}", "low", {"gene": name, "cut": median})
+    return PatientGroups(labels, f"By {name}", "low", {"gene": name, "cut": median})
 
 
-def split_of(sheet: pd.DataFrame, job: Job, panel: Panel) -> Split:
+def split_of(sheet: pd.DataFrame, job: Job, panel: Panel) -> PatientGroups:
     """The panel's split of these samples, whose survival is known."""
     if panel.gene:
         return _by_gene(sheet, job, panel.gene)
@@ -67,10 +67,10 @@ def split_of(sheet: pd.DataFrame, job: Job, panel: Panel) -> Split:
         clusters = clusters.mask(clusters.str.isdigit(), "cluster " + clusters)
         labels = clusters.reindex(sheet.index, fill_value="")
         about = {"clusters_from": panel.clusters_from}
-        return Split(labels, f"By the clusters in “{panel.clusters_from}”", about=about)
+        return PatientGroups(labels, f"By the clusters in “{panel.clusters_from}”", about=about)
     if not panel.by:
-        return Split(pd.Series("all", sheet.index), "All patients")
+        return PatientGroups(pd.Series("all", sheet.index), "All patients")
     cells = columns.column(sheet, panel.by)
     ask_about_doubtful(cells, declared_labels(job.design))
     reference = job.design.reference if panel.by == job.design.group else None
-    return Split(cells, f"By {panel.by}", reference)
+    return PatientGroups(cells, f"By {panel.by}", reference)

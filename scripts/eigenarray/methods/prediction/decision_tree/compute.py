@@ -14,7 +14,7 @@ from eigenarray.core.arrays import Bools, Floats, mean
 from eigenarray.core.results import Findings
 from eigenarray.design.participation import Requirement, to_predict
 from eigenarray.methods.prediction.decision_tree.spec import Spec
-from eigenarray.stats.learning.validation import deal_folds
+from eigenarray.stats.learning.validation import stratified_group_folds
 
 FOLDS = 5
 REPEATS = 4
@@ -46,7 +46,7 @@ def _cross_validate(
     wrong = 0.0
     asked = []
     for _ in range(REPEATS):
-        folds = deal_folds(
+        folds = stratified_group_folds(
             setup.labels, procedure.together, procedure.scheme.folds or FOLDS, generator, spare=2
         )
         for fold in np.unique(folds):

@@ -20,7 +20,7 @@ from eigenarray.stats.learning.harvesting import (
     martingale_residuals,
     term_values,
 )
-from eigenarray.stats.learning.validation import deal_folds
+from eigenarray.stats.learning.validation import stratified_group_folds
 from eigenarray.stats.models.linear_model import null_residuals
 from eigenarray.stats.nulls.relabelling import Relabellings
 from eigenarray.stats.structure.cluster_means import ClusterMeans, cluster_means
@@ -81,7 +81,7 @@ def _validated(
 ) -> Floats:
     """The concordance on left-out units of the models with 1 up to `steps` terms."""
     generator = np.random.default_rng([seed, 0, 1])
-    folds = deal_folds(arrays.codes(outcome[:, 1]), together, FOLDS, generator, spare=0)
+    folds = stratified_group_folds(arrays.codes(outcome[:, 1]), together, FOLDS, generator, spare=0)
     agreeing = np.zeros(steps)
     pairs = 0
     for fold in np.unique(folds):
@@ -150,7 +150,9 @@ def compute(job: Job, spec: Spec) -> Findings:
 
     curve = validated(outcome)
     distinct, labels = np.unique(outcome, axis=0, return_inverse=True)
-    relabellings = Relabellings(labels.ravel(), strata, most=spec.permutations, seed=job.seed)
+    relabellings = Relabellings(
+        labels.ravel(), strata, n_permutations=spec.permutations, seed=job.seed
+    )
     shuffles = with_progress(relabellings.all())
     null = np.array([validated(distinct[shuffled]) for shuffled in shuffles])
     null_best = null.max(axis=1)

@@ -7,7 +7,7 @@ import pandas as pd
 
 from eigenarray.analysis.job import Job
 from eigenarray.analysis.stored import matching
-from eigenarray.analysis.stored.model import Model
+from eigenarray.analysis.stored.model import StoredModel
 from eigenarray.analysis.stored.rules import NO_CALL, Classes, LinearScore, Template
 from eigenarray.analysis.stored.training import as_read
 from eigenarray.core import columns
@@ -37,7 +37,7 @@ def _repeats(data: Dataset, subject: str | None) -> Bools:
     return repeated
 
 
-def _genes(model: Model, data: Dataset) -> tuple[pd.DataFrame, str]:
+def _genes(model: StoredModel, data: Dataset) -> tuple[pd.DataFrame, str]:
     """The rule's genes, each with the rows that stood for it; and what they were matched by."""
     symbols = model.intake.symbols
     pairs, by = matching.find(symbols, data.genes)
@@ -53,7 +53,7 @@ def _genes(model: Model, data: Dataset) -> tuple[pd.DataFrame, str]:
     return table, by
 
 
-def _description(model: Model, spec: Spec) -> dict[str, Any]:
+def _description(model: StoredModel, spec: Spec) -> dict[str, Any]:
     rule = model.rule
     description = {
         "file": spec.model.name if spec.model else None,

@@ -7,7 +7,7 @@ import pandas as pd
 
 from eigenarray.analysis.stored.file import read_model
 from eigenarray.analysis.stored.intake import Intake
-from eigenarray.analysis.stored.model import Model
+from eigenarray.analysis.stored.model import StoredModel
 from eigenarray.analysis.stored.rules import NO_CALL, LinearScore, Template
 from eigenarray.analysis.stored.scales import UNLOGGED
 from eigenarray.core import columns, gene_names
@@ -28,11 +28,11 @@ KINDS |= dict.fromkeys(["template", "centroid"], "template")
 FEWEST_IN_TEMPLATE = 3
 
 
-class WeightedSignature(Model):
+class WeightedSignature(StoredModel):
     """Published weights come with no training means, so nothing can stand in for a gap."""
 
     def call(self, prepared: Floats, refusals: list[str]) -> pd.DataFrame:
-        """As `Model.call`, but a sample must have every gene."""
+        """As `StoredModel.call`, but a sample must have every gene."""
         genes = np.array(self.intake.genes)
         lacking = [listing(genes[gaps], 3) for gaps in np.isnan(prepared)]
         reasons = [f"it has no value for {names}" if names else "" for names in lacking]
@@ -108,7 +108,7 @@ def _levels(spec: Spec) -> list[str]:
     return levels
 
 
-def _signature(spec: Spec, data: Dataset) -> Model:
+def _signature(spec: Spec, data: Dataset) -> StoredModel:
     table = _table(spec, data)
     kind, name = _kind_and_column(spec, table)
     values = columns.numbers(table, name)
@@ -135,10 +135,12 @@ def _signature(spec: Spec, data: Dataset) -> Model:
     if not -1 < spec.threshold < 1:
         raise InputError("A template's --threshold is a correlation, between -1 and 1.")
     template = {"genes": list(table.index), "template": values.tolist()} | groups
-    return Model(Intake.plain(gene_names.symbols(table), scale), Template.model_validate(template))
+    return StoredModel(
+        Intake.plain(gene_names.symbols(table), scale), Template.model_validate(template)
+    )
 
 
-def model_for(spec: Spec, data: Dataset) -> Model:
+def model_for(spec: Spec, data: Dataset) -> StoredModel:
     """The model to apply to these data. Raises InputError where the settings leave it open."""
     if not (spec.model and is_stored(spec.model)):
         return _signature(spec, data)

@@ -12,7 +12,7 @@ from eigenarray.analysis.scoring.setup import Setup, set_up
 from eigenarray.analysis.scoring.shuffles import permutation_p, shuffled
 from eigenarray.analysis.stored import training
 from eigenarray.analysis.stored.file import MODEL_FILE, model_text, no_model_text
-from eigenarray.analysis.stored.model import Model
+from eigenarray.analysis.stored.model import StoredModel
 from eigenarray.analysis.stored.rules import LinearScore
 from eigenarray.core.arrays import Floats, Ints
 from eigenarray.core.parallel import Share
@@ -63,7 +63,7 @@ def _validated_calls(setup: Setup, scores: Floats, groups: np.ndarray) -> pd.Dat
     return pd.DataFrame(calls | {"reason": ""}, setup.data.samples.index)
 
 
-def _new_calls(job: Job, setup: Setup, model: Model) -> pd.DataFrame:
+def _new_calls(job: Job, setup: Setup, model: StoredModel) -> pd.DataFrame:
     """The stored model's calls of the samples that were not learnt from."""
     new = ~job.data.samples.index.isin(setup.data.samples.index)
     calls = model.apply(training.as_read(job, job.data.samples.index[new]))
@@ -104,7 +104,7 @@ def compute(job: Job, spec: Spec) -> Findings:
 
     assert job.design.survival
     rule = final_rule(setup, validated, spec.levels)
-    model = Model(
+    model = StoredModel(
         training.learn_intake(job, setup.data, rule.genes, align=spec.align),
         rule,
         about={

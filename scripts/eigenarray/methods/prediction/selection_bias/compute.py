@@ -11,7 +11,7 @@ from eigenarray.core.arrays import Floats, Ints
 from eigenarray.core.results import Findings
 from eigenarray.design.participation import Requirement, to_predict
 from eigenarray.methods.prediction.selection_bias.spec import Spec
-from eigenarray.stats.learning.validation import Procedure, balanced_error, deal_folds
+from eigenarray.stats.learning.validation import Procedure, balanced_error, stratified_group_folds
 from eigenarray.stats.nulls.relabelling import Relabellings
 
 FOLDS = 10
@@ -22,7 +22,7 @@ def _errors(
     procedure: Procedure, labels: Ints, inside: bool, generator: np.random.Generator
 ) -> Floats:
     """The balanced error of one cross-validation, for each number of genes."""
-    folds = deal_folds(
+    folds = stratified_group_folds(
         labels, procedure.together, procedure.scheme.folds or FOLDS, generator, spare=2
     )
     testing = folds == np.unique(folds)[:, None]
@@ -55,7 +55,9 @@ def compute(job: Job, spec: Spec) -> Findings:
     (classifier,) = setup.procedure.classifiers
     untuned = replace(classifier, tuning=classifier.tuning[:1])
     procedure = replace(setup.procedure, classifiers=[untuned])
-    shuffled = Relabellings(setup.unit_labels, setup.strata, most=spec.shuffles, seed=job.seed)
+    shuffled = Relabellings(
+        setup.unit_labels, setup.strata, n_permutations=spec.shuffles, seed=job.seed
+    )
     labellings = {
         "true": [setup.labels] * TRUE_REPEATS,
         "shuffled": list(shuffled.all()[:, setup.units.of_sample]),

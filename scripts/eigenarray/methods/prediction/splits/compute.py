@@ -12,7 +12,7 @@ from eigenarray.core.results import Findings
 from eigenarray.design.participation import Requirement, to_predict
 from eigenarray.methods.prediction.splits.spec import Spec
 from eigenarray.stats.learning.rules import Classifier
-from eigenarray.stats.learning.validation import deal_folds
+from eigenarray.stats.learning.validation import stratified_group_folds
 
 PARTS = 3
 
@@ -51,7 +51,7 @@ def compute(job: Job, spec: Spec) -> Findings:
     generator = np.random.default_rng(job.seed)
     tests = np.array(
         [
-            deal_folds(labels, whole.together, PARTS, generator, spare=2) == 0
+            stratified_group_folds(labels, whole.together, PARTS, generator, spare=2) == 0
             for _ in range(spec.splits)
         ]
     )

@@ -111,7 +111,7 @@ def check(job: Job, spec: Spec) -> None:
 
 
 @dataclass(frozen=True)
-class Round:
+class SearchRound:
     """One search, and the same search in controls."""
 
     split: Split
@@ -122,7 +122,7 @@ class Round:
 
 def _rounds(
     values: Floats, blocks: Ints, spec: Spec, generator: np.random.Generator
-) -> Iterator[Round]:
+) -> Iterator[SearchRound]:
     """Search again and again, each time without the genes that made the splits so far."""
 
     def search(matrix: Floats) -> Split:
@@ -140,13 +140,13 @@ def _rounds(
             spec.controls,
             generator,
         )
-        yield Round(split, p_surprise, p_separation, controls)
+        yield SearchRound(split, p_surprise, p_separation, controls)
         left = left[split.scores > split.cut]
         if len(left) < FEWEST_GENES:
             return
 
 
-def _split_rows(rounds: list[Round]) -> list[dict[str, Any]]:
+def _split_rows(rounds: list[SearchRound]) -> list[dict[str, Any]]:
     rows: list[dict[str, Any]] = []
     for number, found in enumerate(rounds, 1):
         split = found.split
@@ -169,7 +169,7 @@ def _split_rows(rounds: list[Round]) -> list[dict[str, Any]]:
     return rows
 
 
-def _comparison_table(rounds: list[Round], sheet: pd.DataFrame, job: Job) -> pd.DataFrame:
+def _comparison_table(rounds: list[SearchRound], sheet: pd.DataFrame, job: Job) -> pd.DataFrame:
     rows = [
         {"split": number} | row
         for number, found in enumerate(rounds, 1)

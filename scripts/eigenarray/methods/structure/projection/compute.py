@@ -18,7 +18,7 @@ from eigenarray.methods.structure.projection.spec import Spec
 from eigenarray.preparation.normalize import linear_values
 from eigenarray.stats.learning.ranking import Ranker
 from eigenarray.stats.learning.scaling import standardize
-from eigenarray.stats.learning.validation import deal_folds
+from eigenarray.stats.learning.validation import stratified_group_folds
 from eigenarray.stats.structure import projections
 from eigenarray.stats.structure.distances import gapless_distances
 
@@ -72,7 +72,7 @@ def _discriminant(data: Dataset, job: Job, spec: Spec) -> tuple[Tables, dict[str
     data = experiment.own_samples(data)
     labels = experiment.outcome.conditions
     levels = experiment.outcome.levels
-    folds = deal_folds(labels, experiment.subjects, 3, np.random.default_rng(job.seed))
+    folds = stratified_group_folds(labels, experiment.subjects, 3, np.random.default_rng(job.seed))
     held_out = folds == 0
     train = np.flatnonzero(~held_out)
     x = np.ascontiguousarray(data.values.T)
