@@ -17,6 +17,7 @@ from eigenarray.core.settings import Design
 from eigenarray.design.experiment import (
     FEWEST_TO_PREDICT,
     FEWEST_TO_TEST,
+    Experiment,
     small_groups,
     terms_of,
     too_small,
@@ -145,3 +146,18 @@ def omissions(data: Dataset, design: Design, needs: Requirement) -> Omissions:
 def taking_part(data: Dataset, design: Design, needs: Requirement) -> Dataset:
     """The data without the samples that fall short of the requirement."""
     return omissions(data, design, needs).applied_to(data)
+
+
+def experiment_of_test(data: Dataset, design: Design) -> Experiment | None:
+    """Return the experiment that a test of the genes would model, for steps that come before it.
+
+    It is None if the design has nothing to model, or cannot be modelled. The test then says why.
+    """
+    against = next((name for name in ("formula", "group", "outcome") if getattr(design, name)), "")
+    if not against:
+        return None
+    try:
+        usable = taking_part(data, design, to_model(design, against))
+        return Experiment.of(usable.samples[~usable.held_out], design, against, all_questions=True)
+    except InputError:
+        return None

@@ -4,11 +4,9 @@ import numpy as np
 
 from eigenarray.core.arrays import Floats
 from eigenarray.core.dataset import Dataset
-from eigenarray.core.errors import InputError
 from eigenarray.core.settings import Design
-from eigenarray.design.experiment import Experiment
 from eigenarray.design.factors import labels_of
-from eigenarray.design.participation import taking_part, to_model
+from eigenarray.design.participation import experiment_of_test
 
 # With no design, a gene must be seen in this share of the samples.
 DEFAULT_SHARE = 0.25
@@ -16,16 +14,12 @@ DEFAULT_SHARE = 0.25
 
 def _worth_in_model(data: Dataset, design: Design) -> Floats:
     """Return 1 / each sample's leverage, which is the size of its group if the model has groups."""
-    against = "formula" if design.formula else "group"
     # A gene that one condition expresses must stay, but not one that only a batch does.
-    design = design.model_copy(update={"covariates": []})
-    try:
-        usable = taking_part(data, design, to_model(design, against))
-        matrix = Experiment.of(usable.samples, design, against, all_questions=True).matrix
-    except InputError:
-        # The analyses that need this model say why there is none. The others still run.
+    experiment = experiment_of_test(data, design.model_copy(update={"covariates": []}))
+    if experiment is None:
         return np.zeros(0)
-    leverages = np.sum(matrix.to_numpy() * np.linalg.pinv(matrix).T, axis=1)
+    matrix = experiment.matrix.to_numpy()
+    leverages = np.sum(matrix * np.linalg.pinv(matrix).T, axis=1)
     return 1 / leverages[leverages > 0]
 
 

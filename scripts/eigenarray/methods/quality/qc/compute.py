@@ -11,8 +11,7 @@ from eigenarray.core.arrays import Bools, Floats, Ints, centred, median, ratio, 
 from eigenarray.core.dataset import LOG2_PER_UNIT, Dataset
 from eigenarray.core.errors import InputError
 from eigenarray.core.results import Findings
-from eigenarray.design.experiment import work_out
-from eigenarray.design.participation import taking_part, to_model
+from eigenarray.design.participation import experiment_of_test
 from eigenarray.methods.quality.qc.near_copies import near_copies
 from eigenarray.methods.quality.qc.residuals import FEWEST_GENES, residual_ratios
 from eigenarray.methods.quality.qc.spec import Spec
@@ -76,17 +75,10 @@ def unlike_the_rest(likeness: Floats) -> Bools:
 
 def _judged_by_model(job: Job) -> pd.Series | None:
     """Judge the training samples by the model that the test would fit, if there is one."""
-    design = job.design
-    against = next((name for name in ("formula", "group", "outcome") if getattr(design, name)), "")
-    if not against or job.data.scale in ("counts", "linear"):
+    experiment = experiment_of_test(job.data, job.design)
+    if experiment is None or job.data.scale in ("counts", "linear"):
         return None
-    try:
-        data = taking_part(job.data, design, to_model(design, against))
-        experiment = work_out(data.samples[~data.held_out], design, against, in_full=True)
-    except InputError:
-        # The test explains what is wrong with a design. The other checks need none.
-        return None
-    return residual_ratios(experiment.own_samples(data).values, experiment)
+    return residual_ratios(experiment.own_samples(job.data).values, experiment)
 
 
 def _described(sets: list[Ints], correlations: Floats, ids: pd.Index) -> list[dict[str, Any]]:
