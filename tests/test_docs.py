@@ -66,7 +66,7 @@ prepare: [{{step: filter_variance, top: 300}}]
 analyses:
   cluster: {{}}
 """
-        + "".join(doc_blocks("methods.md", "yaml"))
+        + "".join(block.removeprefix("analyses:\n") for block in doc_blocks("methods.md", "yaml"))
     )
     subprocess.run([BIN / "eigenarray", "run", "study.yaml"], cwd=tmp_path, check=True)
     for figure in ["gene_sets/enrichment", "cluster_test/clusters", "network/network"]:
