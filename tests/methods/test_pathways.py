@@ -15,8 +15,9 @@ from eigenarray.cli.options import parser
 from eigenarray.cli.proposal import propose
 from eigenarray.core.errors import InputError
 from eigenarray.core.results import Result
+from eigenarray.preparation.defaults import default_steps
 from eigenarray.stats.models.set_tests import competitive_f
-from helpers import SHARED, dataset, oracle, run, section
+from helpers import SHARED, dataset, oracle, prepared, run, section
 from real_sets import HALLMARK, airway, random_sets, write_gmt
 from set_rates import DESIGNS, rows_of, study
 from simulation import MODULE, noise
@@ -153,6 +154,17 @@ def test_the_f_against_other_genes_is_near_hotellings(rng):
         unexplained = np.linalg.lstsq(np.column_stack([vectors, np.ones(2000)]), 1.0 * own)[1][0]
         f = (2000 * own.var() / unexplained - 1) * 1997 / 2
         assert_allclose([root**2, p_value], [f, stats.f.sf(f, 2, 1997)], rtol=0.02)
+
+
+def test_genes_with_no_reads_in_a_contrast_drop_out_of_its_sets(rng):
+    counts = rng.poisson(rng.uniform(50, 500, (200, 1)) * np.repeat([1, 4, 1], 4))
+    counts[:30, :8] = 0
+    data = dataset(counts, "counts", ANNOTATION, group=sorted("abc" * 4))
+    data = prepared(data, *default_steps(data))
+    table = run("gene_sets", data, GROUP, column="module", **QUICK).tables["sets"]
+    silent, read = (table[table["contrast"] == name] for name in ("b - a", "c - a"))
+    assert "m0" not in silent.index and silent.loc["m1", "genes"] == 10
+    assert not silent["found"].any() and read.loc["m0", "found"]
 
 
 def test_a_gene_with_many_probes_counts_once(rng):
