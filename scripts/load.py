@@ -22,7 +22,8 @@ def main() -> None:
     settings = DatasetSettings.model_validate_json(snakemake.params.settings)
     data = load(settings, {Path(path).name: Path(path) for path in snakemake.input.downloads})
     data.write(target)
-    script.log.info("%d genes x %d samples. %s", *data.values.shape, " ".join(data.notes))
+    notes = " ".join(map(str, data.notes))
+    script.log.info("%d genes x %d samples. %s", *data.values.shape, notes)
 
 
 if __name__ == "__main__":

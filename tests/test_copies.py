@@ -38,7 +38,7 @@ def test_a_copy_is_named_and_lends_its_label(rng, tmp_path):
     values = simulate("log2", rng)[:, [*range(8), 0]]
     _, loaded, _ = proposed(tmp_path, values, groups=["", *"aaabbbba"])
     assert "".join(loaded.samples["group"]) == "aaaabbbb"
-    assert any("s0 = s8" in note for note in loaded.notes)
+    assert any("s0 = s8" in note.text for note in loaded.notes)
 
 
 def test_copies_with_two_labels_or_two_roles_are_refused(rng, tmp_path):

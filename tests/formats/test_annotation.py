@@ -66,7 +66,7 @@ def test_a_platform_gives_names_ids_and_terms(written):
         "entrez": ["3039///3040", "25", "", ""],
         "GO:Process": ["", "growth (GO:0000001)///repair (GO:0000002)", "", ""],
     }
-    assert data.notes == [
+    assert [note.text for note in data.notes] == [
         "3 of 4 genes were found in genes.txt, by its column 'ID'; 2 have a symbol, and 1 of "
         "those more than one."
     ]
@@ -209,13 +209,13 @@ def test_transcripts_find_their_genes(written, text):
     ids = [f"{T2}.8", f"{T1}.1|{G1}|more|", "ERCC-1", "unknown"]
     found = gene_of_transcripts(written(text), ids)
     assert found.to_dict() == dict(zip(ids, [f"{G2}.1", f"{G1}.5", "ERCC-1", ""], strict=True))
-    assert "3 of 3" in with_annotation(matrix_of(found[:3]), written(text)).notes[0]
+    assert "3 of 3" in with_annotation(matrix_of(found[:3]), written(text)).notes[0].text
 
 
 def test_a_transcript_table_needs_no_header_but_one_gene_for_each(written):
     text = "tx1\tgeneA\ntx2\tgeneA\ntx3\tgeneB\n"
     assert list(gene_of_transcripts(written(text), ["tx3", "tx1"])) == ["geneB", "geneA"]
-    assert "2 of 2" in with_annotation(matrix_of(["geneA", "geneB"]), written(text)).notes[0]
+    assert "2 of 2" in with_annotation(matrix_of(["geneA", "geneB"]), written(text)).notes[0].text
     with pytest.raises(InputError, match="more than one gene for 'tx3'"):
         gene_of_transcripts(written(text + "tx3\tgeneC\n"), ["tx3"])
 

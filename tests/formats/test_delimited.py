@@ -107,19 +107,19 @@ def test_repeated_genes_are_all_kept_whatever_their_order(tmp_path):
         "TP53 (2)": 3,
         "TP53 (3)": 1,
     }
-    assert "'TP53'" in one.notes[0]
+    assert "'TP53'" in one.notes[0].text
 
 
 def test_genes_that_became_dates_are_listed(tmp_path):
     assert (
         "'1-Mar', '6-Sep'"
-        in read(tmp_path, "id,a,b\n1-Mar,1,2\n6-Sep,3,5\nSEPT7,1,1\nDEC1,2,2\n").notes[0]
+        in read(tmp_path, "id,a,b\n1-Mar,1,2\n6-Sep,3,5\nSEPT7,1,1\nDEC1,2,2\n").notes[0].text
     )
     book = Workbook()
     for row in (["id", "a", "b"], [datetime(2020, 3, 1), 1, 2], ["g", 3, 5]):
         book.active.append(row)
     book.save(stream := io.BytesIO())
-    assert "'2020-03-01'" in read(tmp_path, stream.getvalue()).notes[0]
+    assert "'2020-03-01'" in read(tmp_path, stream.getvalue()).notes[0].text
 
 
 def test_tallies_and_failed_arrays_are_left_out(tmp_path):

@@ -54,7 +54,7 @@ def test_each_file_is_a_sample_and_strays_are_passed_over(folder, table, packing
     data = eigenarray.read(source).dataset
     assert_is(data, table)
     assert data.scale == "counts"
-    assert any("passed over" in note and "README.txt" in note for note in data.notes)
+    assert any("passed over" in note.text and "README.txt" in note.text for note in data.notes)
 
 
 @pytest.mark.parametrize("naming", ["GSM{}_x", "GSM{}", "raw/GSM{}_x.txt"])
@@ -171,7 +171,7 @@ def test_the_counts_choose_stars_column(tmp_path, table, share, strand):
     star_folder(tmp_path, table, [share] * 4)
     data = read(tmp_path)
     assert_is(data, table + 1 if strand == "unstranded" else table)
-    assert any(f"STAR's {strand} counts" in note for note in data.notes)
+    assert any(f"STAR's {strand} counts" in note.text for note in data.notes)
 
 
 def test_libraries_of_mixed_strands_are_asked_about(tmp_path, table):
@@ -207,7 +207,7 @@ def test_transcripts_are_summed_as_by_tximport(tmp_path, file, headings, genes_f
     assert list(data.samples.index) == list(expected.columns)
     assert list(data.genes.get("symbol", data.genes.index)) == list(expected.index)
     assert_allclose(data.values, expected, rtol=1e-8)
-    assert any("no known gene" in note and "T25.1" in note for note in data.notes)
+    assert any("no known gene" in note.text and "T25.1" in note.text for note in data.notes)
 
 
 def test_with_no_map_the_rows_stay_transcripts(tmp_path):
@@ -216,7 +216,7 @@ def test_with_no_map_the_rows_stay_transcripts(tmp_path):
     data = read(tmp_path)
     assert len(data.genes) == 25
     assert_allclose(data.values.sum(axis=0), quant.groupby("sample")["reads"].sum())
-    assert any("rows are transcripts" in note for note in data.notes)
+    assert any("rows are transcripts" in note.text for note in data.notes)
 
 
 def test_a_held_out_library_does_not_shape_the_others(tmp_path):

@@ -123,7 +123,7 @@ def test_a_row_of_numbers_that_is_no_gene_is_named(tmp_path, rng, scale, name, r
     longer = pd.concat([table, pd.DataFrame([list(row(table))], [name], SAMPLES)])
     data = read(tmp_path, longer.to_csv(), scale=scale)
     assert_same(data, table)
-    assert f"'{name}'" in data.notes[0]
+    assert f"'{name}'" in data.notes[0].text
 
 
 def test_genes_with_whole_values_stay_where_many_have_them(tmp_path, rng):

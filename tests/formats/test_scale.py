@@ -114,4 +114,4 @@ def test_the_base_that_scanpy_recorded_is_believed(rng, tmp_path, base, scale):
         stored.uns["log1p"] = {"base": base}
         stored.write_h5ad(tmp_path / "m.h5ad")
     data = load(DatasetSettings(matrix=tmp_path / "m.h5ad"), {})
-    assert data.scale == scale and "comes from the file itself" in data.notes[-1]
+    assert data.scale == scale and "comes from the file itself" in data.notes[-1].text

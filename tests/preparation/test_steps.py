@@ -62,7 +62,7 @@ def test_a_constant_gene_is_named_and_gains_no_spread_from_normalization(rng):
         dataset(values), {"step": "clip", "low": -9}, {"step": "centre", "of": "arrays"}
     )
     assert np.isnan(data.values[3]).all() and data.set_aside[3]
-    assert "'g3'" in data.notes[0]
+    assert "'g3'" in data.notes[0].text
 
 
 @pytest.mark.parametrize(

@@ -105,7 +105,7 @@ def understood(study: Study, loaded: Dataset, left_out: dict[str, str]) -> Itera
     for title, table in (("Gene annotation", loaded.genes), ("Sample annotation", loaded.samples)):
         if len(table.columns):
             yield f"{title}: {', '.join(table.columns[:20])}"
-    yield from prepared.notes
+    yield from map(str, prepared.notes)
     if group := study.design.group:
         sizes = labels_of(prepared.samples, group).value_counts()
         levels = levels_of(prepared, study.design, group)

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -14,6 +14,7 @@ from pyarrow.parquet import ParquetFile
 from eigenarray.core import columns
 from eigenarray.core.arrays import Bools, Floats, Ints, chunks, complete, largest, variance, varies
 from eigenarray.core.errors import InputError, listing
+from eigenarray.core.notes import Note, NoteKind
 from eigenarray.core.settings import Scale
 from eigenarray.core.state import FittedStep
 
@@ -41,7 +42,7 @@ class Dataset:
     # More matrices of the same shape, such as the channels of two-colour arrays.
     layers: dict[str, Floats] = field(default_factory=dict)
     # What a reader should know about how the files were understood.
-    notes: list[str] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
     # One record for each preparation step so far.
     history: list[dict[str, Any]] = field(default_factory=list)
     # Columns of the sheet on which the copies of one array disagree, and how.
@@ -148,7 +149,7 @@ class Dataset:
         if not names:
             return self
         kept = self.take_samples(~columns.chosen(self.samples, {"sample": names}))
-        return kept.noting(f"Left out by name: {listing(names, 50)}.")
+        return kept.noting(f"Left out by name: {listing(names, 50)}.", kind="left out")
 
     def refuse_disputed(self, used: Iterable[str]) -> None:
         """Stop if the copies of an array disagree in one of these columns of the sheet."""
@@ -158,9 +159,9 @@ class Dataset:
                 "or all of them, with --exclude."
             )
 
-    def noting(self, *notes: str) -> Self:
-        """With more notes for the reader."""
-        return replace(self, notes=[*self.notes, *notes])
+    def noting(self, *texts: str, kind: NoteKind = "remark") -> Self:
+        """Return the dataset with a further note of this kind for each of the texts."""
+        return replace(self, notes=[*self.notes, *(Note(text, kind) for text in texts)])
 
     def matrix_table(self, values: Floats | None = None) -> pd.DataFrame:
         """The values, or others of their shape, labelled by gene and sample."""
@@ -182,7 +183,7 @@ class Dataset:
             "held_out": int(self.held_out.sum()),
             "scale": self.scale,
             "layers": list(self.layers),
-            "notes": self.notes,
+            "notes": [asdict(note) for note in self.notes],
             "history": self.history,
             "disputed": self.disputed,
             "fitted": [{"settings": step.settings, "scale": step.scale} for step in self.fitted],
@@ -216,7 +217,7 @@ class Dataset:
             set_aside=genes["_set_aside"].to_numpy(),
             held_out=samples["_held_out"].to_numpy(),
             layers={name: matrix(name) for name in about["layers"]},
-            notes=about["notes"],
+            notes=[Note.from_stored(note) for note in about["notes"]],
             history=about["history"],
             disputed=about.get("disputed", {}),
             fitted=[

@@ -109,4 +109,5 @@ def without_copies(data: Dataset) -> Dataset:
         "Some arrays were entered more than once, as they are or renormalized: "
         f"{'; '.join(named)}. The first of each counts, and its copies were left out."
     )
-    return replace(data, samples=sheet, disputed=disputed).take_samples(kept).noting(note)
+    distinct = replace(data, samples=sheet, disputed=disputed).take_samples(kept)
+    return distinct.noting(note, kind="left out")

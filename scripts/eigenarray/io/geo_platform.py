@@ -22,7 +22,7 @@ def with_fetched_platform(data: Dataset, source: Path) -> tuple[Dataset, Path | 
         return with_annotation(data, file, platform=platform), file
     except InputError as error:
         note = (
-            f"Warning: GEO's annotation of the genes is missing. {str(error).splitlines()[0]} "
+            f"GEO's annotation of the genes is missing. {str(error).splitlines()[0]} "
             "Get the platform's table from GEO, and give it with --genes."
         )
-        return data.noting(note), None
+        return data.noting(note, kind="warning"), None

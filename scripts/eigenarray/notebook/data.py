@@ -44,7 +44,7 @@ class _Tables:
     @property
     def notes(self) -> list[str]:
         """What a reader should know about how the data were understood."""
-        return list(self.dataset.notes)
+        return [str(note) for note in self.dataset.notes]
 
     def _lines(self) -> Iterator[str]:
         size = f"{len(self.genes):,} genes x {len(self.samples):,} samples"

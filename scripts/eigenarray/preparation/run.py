@@ -51,7 +51,7 @@ def _without(data: Dataset, constant: pd.Index) -> Dataset:
     if names.empty:
         return after
     note = f"Genes that do not vary were left out ({len(names):,}): {listing(names)}."
-    return _recorded(data, after.noting(note), step)
+    return _recorded(data, after.noting(note, kind="left out"), step)
 
 
 def prepare(data: Dataset, steps: Sequence[Step]) -> Dataset:

@@ -30,8 +30,6 @@ def environment() -> Environment:
     jinja.filters.update(wording.FILTERS)
     jinja.filters["cited_classifier"] = _cited_classifier
     jinja.tests["finite"] = wording.is_finite
-    jinja.tests["warning"] = wording.is_warning
-    jinja.tests["omission"] = wording.is_omission
     jinja.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
     jinja.globals["version"] = __version__
     jinja.globals["classifier_titles"] = TITLES

@@ -9,6 +9,7 @@ from markupsafe import Markup
 
 from eigenarray.analysis.spec import Place
 from eigenarray.core.dataset import Dataset
+from eigenarray.core.notes import Note
 from eigenarray.design.factors import with_groups
 from eigenarray.plotting import fonts
 from eigenarray.report.assets import SCRIPTS
@@ -47,8 +48,11 @@ def _by_question(sections: list[Section]) -> dict[str, list[tuple[Section, Marku
     return questions
 
 
-def _about(folder: Path, stage: str) -> dict[str, Any]:
-    return json.loads((folder / "_data" / stage / "about.json").read_text(encoding="utf-8"))
+def _about(folder: Path, stage: str, paths: PathHider) -> dict[str, Any]:
+    """Return the description of the `loaded` or `prepared` data, with no folder in its paths."""
+    text = (folder / "_data" / stage / "about.json").read_text(encoding="utf-8")
+    about = paths.hide(json.loads(text))
+    return about | {"notes": [Note.from_stored(note) for note in about["notes"]]}
 
 
 def _card(study: Study, loaded: dict[str, Any], sections: list[Section]) -> dict[str, Any]:
@@ -73,8 +77,8 @@ def write_study_page(study: Study, provenance: dict[str, Any], folder: Path) -> 
     # A page gets sent, so its templates see no path and no column that the study does not use.
     paths = PathHider(study, provenance)
     provenance = paths.provenance()
-    loaded = paths.hide(_about(folder, "loaded"))
-    prepared = paths.hide(_about(folder, "prepared"))
+    loaded = _about(folder, "loaded", paths)
+    prepared = _about(folder, "prepared", paths)
     data = with_used_columns(Dataset.read(folder / "_data/prepared"), study)
     data = with_groups(data, study.design, *(spec.design for spec in study.analyses.values()))
     write_values(data, folder / "_data/values")

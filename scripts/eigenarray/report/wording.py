@@ -16,16 +16,6 @@ def is_finite(value: Any) -> bool:
     return isinstance(value, int | float) and math.isfinite(value)
 
 
-def is_warning(note: str) -> bool:
-    """Whether a dataset's note belongs among the things to worry about."""
-    return note.startswith("Warning: ")
-
-
-def is_omission(note: str) -> bool:
-    """Whether a dataset's note records what was left out or chosen, as Methods must."""
-    return bool(re.search("left out|were chosen", note, re.IGNORECASE)) and not is_warning(note)
-
-
 def whole(value: float) -> str:
     """Rounded, with commas between thousands."""
     return f"{round(value):,}"

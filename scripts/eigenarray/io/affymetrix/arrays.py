@@ -13,6 +13,7 @@ from eigenarray.core import columns
 from eigenarray.core.arrays import Bools
 from eigenarray.core.dataset import Dataset
 from eigenarray.core.errors import InputError
+from eigenarray.core.notes import Note
 from eigenarray.io.affymetrix.cel import Scan, read_scan
 from eigenarray.io.affymetrix.chip import read_chip, where_to_get
 from eigenarray.io.affymetrix.images import Tiles
@@ -136,4 +137,4 @@ def read_cel_files(path: Path, chip: Path | None) -> Matrix:
     """RMA of all the arrays in a folder or an archive."""
     samples = cel_samples(path).samples
     found = _rma(path, chip, samples, np.ones(len(samples), bool))
-    return Matrix(found.values, found.genes, found.samples, "log2", notes=[found.origin])
+    return Matrix(found.values, found.genes, found.samples, "log2", notes=[Note(found.origin)])

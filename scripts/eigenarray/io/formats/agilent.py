@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from eigenarray.core.errors import InputError
+from eigenarray.core.notes import Note
 from eigenarray.io.formats.files import TextFile
 from eigenarray.io.formats.grid import Body, Matrix, not_blank, tab_separated, trimmed
 from eigenarray.preparation.single_colour import BACKGROUND, DETECTION
@@ -53,11 +54,12 @@ def read_array(file: TextFile) -> Matrix:
     layers = {BACKGROUND: medians[["gBGMedianSignal"]].to_numpy()}
     if FLAG in medians:
         layers[DETECTION] = np.where(medians[[FLAG]] >= 0.5, 0.0, 1.0)
+    note = "Control spots were left out, and each probe has the median of its spots."
     return Matrix(
         medians[["gMedianSignal"]].to_numpy(),
         words.drop(columns="ProbeName").groupby(probes).first(),
         pd.DataFrame(index=[""]),
         "linear",
         layers,
-        ["Control spots were left out, and each probe has the median of its spots."],
+        [Note(note, "left out")],
     )

@@ -9,6 +9,7 @@ import pandas as pd
 
 from eigenarray.core.cells import as_cells, looks_numeric
 from eigenarray.core.errors import InputError, listing
+from eigenarray.core.notes import Note
 from eigenarray.io.formats import layout
 from eigenarray.io.formats.detection import with_detection
 from eigenarray.io.formats.files import TableFile
@@ -106,7 +107,7 @@ def _without_strays(body: Body, found: Matrix, hints: Hints, failed: set[str]) -
     for stray in strays:
         by_reason[stray.reason].append(headings[stray.column])
     for reason, names_of_reason in by_reason.items():
-        found.notes.append(
+        found.note(
             f"These columns are no samples, as their values are {reason}: "
             f"{listing(dict.fromkeys(names_of_reason))}."
         )
@@ -121,7 +122,7 @@ def _without_strays(body: Body, found: Matrix, hints: Hints, failed: set[str]) -
 def _transposed(found: Matrix, hints: Hints) -> Matrix:
     describing = {*hints.sheet_headings, *hints.annotation}
     found = _to_annotation(found, np.flatnonzero(found.samples.index.isin(describing)).tolist())
-    notes = ["The matrix has its samples in rows.", *found.notes]
+    notes = [Note("The matrix has its samples in rows."), *found.notes]
     return Matrix(found.values.T, found.samples, found.genes, notes=notes)
 
 
@@ -156,10 +157,10 @@ def read_delimited(file: TableFile, hints: Hints, excluded: Sequence[str] = ()) 
 
     found = body.matrix(ids, sorted([*words, *by_heading]), values)
     if filled := [header[column] for column in by_heading if any(body.cells(column))]:
-        found.notes.append(f"By their names, these columns are annotation: {listing(filled)}.")
+        found.note(f"By their names, these columns are annotation: {listing(filled)}.")
     for name, cells in more_headers.items():
         found.samples[name] = [cells[column] for column in values]
-        found.notes.append(f"The row '{name}' holds words, and was set apart from the values.")
+        found.note(f"The row '{name}' holds words, and was set apart from the values.")
     if in_rows or (in_rows is None and layout.samples_in_rows(body, ids, found.values)):
         return _transposed(found, hints)
     failed = set(rejoined(excluded, header))

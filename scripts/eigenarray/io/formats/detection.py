@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from eigenarray.core.arrays import Floats
+from eigenarray.core.notes import Note
 from eigenarray.io.formats.grid import Matrix
 from eigenarray.preparation.single_colour import DETECTION
 
@@ -32,11 +33,11 @@ def with_detection(found: Matrix, scores: Floats) -> Matrix:
     overall = trends.sum() / np.sqrt(len(trends))
     if abs(overall) < PLAIN or outside.mean() > 0.05:
         note = "The detection columns were not used: they are no p-values that follow the signal."
-        return replace(found, notes=[*found.notes, note])
+        return replace(found, notes=[*found.notes, Note(note)])
     rising = np.where(np.abs(trends) >= PLAIN, trends, overall) > 0
     note = "Detection p-values were read."
     if rising.any():
         note = "Detection scores that rise with the signal were read as 1 - p."
     # Rounded, so that 1 - 0.95 is not above 0.05.
     layers = found.layers | {DETECTION: np.where(rising, (1 - scores).round(12), scores)}
-    return replace(found, layers=layers, notes=[*found.notes, note])
+    return replace(found, layers=layers, notes=[*found.notes, Note(note)])

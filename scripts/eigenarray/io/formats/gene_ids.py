@@ -50,9 +50,10 @@ def with_usable_ids(data: Dataset) -> Dataset:
     texts = [ids, *(data.genes[column] for column in data.genes if NAMES_GENES.search(column))]
     if dates := sorted({name for cells in texts for name in cells if DATE.fullmatch(name)}):
         data = data.noting(
-            "Warning: These gene names look like dates, which is what a spreadsheet makes of "
+            "These gene names look like dates, which is what a spreadsheet makes of "
             f"names such as MARCH1 and SEPT6: {listing(dates, 40)}. Restore them from the "
-            "original file."
+            "original file.",
+            kind="warning",
         )
     if ids.has_duplicates:
         repeated = ids[ids.duplicated()].unique().sort_values()

@@ -16,6 +16,7 @@ from eigenarray.core.arrays import Floats
 from eigenarray.core.cells import NotANumber, decimal_mark, is_missing, is_word, to_numbers
 from eigenarray.core.dataset import Dataset
 from eigenarray.core.errors import InputError, listing
+from eigenarray.core.notes import Note
 from eigenarray.core.settings import Scale
 from eigenarray.core.tables import from_text
 from eigenarray.io.formats.files import TableFile, TextFile
@@ -41,9 +42,13 @@ class Matrix:
     # Where the format itself settles it.
     scale: Scale | None = None
     layers: dict[str, Floats] = field(default_factory=dict)
-    notes: list[str] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
     # What makes the final values, once the samples are chosen.
     finish: Callable[[Dataset, DatasetSettings], Dataset] | None = None
+
+    def note(self, text: str) -> None:
+        """Add a remark on how the file was read."""
+        self.notes.append(Note(text))
 
 
 def clean(cell: str) -> str:
@@ -291,7 +296,7 @@ class Body:
         numbers = np.frombuffer(read.numbers).reshape(len(genes), len(samples))
         found = Matrix(numbers, genes, samples)
         if labels:
-            found.notes.append(f"Rows of words were set apart from the values: {listing(labels)}.")
+            found.note(f"Rows of words were set apart from the values: {listing(labels)}.")
         return found
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from eigenarray.core.dataset import Dataset
 from eigenarray.core.errors import InputError, listing
+from eigenarray.core.notes import Note
 from eigenarray.io.affymetrix.arrays import RMA_IS_JOINT, cel_samples, with_expression
 from eigenarray.io.formats import agilent, htseq, illumina, scanner, star, transcripts
 from eigenarray.io.formats.files import TextFile, decoded
@@ -104,7 +105,7 @@ def _shape(entry: Entry) -> str:
     return re.sub(r"\d+", "0", _file_name(entry))
 
 
-def _passed_over(held: Contents, kind: Kind) -> list[str]:
+def _passed_over(held: Contents, kind: Kind) -> list[Note]:
     """A note on the files beside the samples'. Raises if one is named alike, or is empty."""
     shapes = set(map(_shape, held.kinds))
     places = {(entry.name.parent, Path(_file_name(entry)).suffix) for entry in held.kinds}
@@ -120,9 +121,8 @@ def _passed_over(held: Contents, kind: Kind) -> list[str]:
             )
         if beside:
             near.append(entry.name)
-    return (
-        [f"These are no {kind.title} files, and were passed over: {listing(near)}."] if near else []
-    )
+    text = f"These are no {kind.title} files, and were passed over: {listing(near)}."
+    return [Note(text)] if near else []
 
 
 def _samples(files: list[Entry], kind: Kind) -> Iterator[tuple[Path, Matrix]]:
@@ -157,5 +157,5 @@ def read_sample_files(settings: DatasetSettings) -> Matrix:
             found = cel_samples(source)
         else:
             found = side_by_side(_samples(list(held.kinds), kind))
-            notes.insert(0, f"The samples are from {len(held.kinds):,} {kind.title} files.")
+            notes.insert(0, Note(f"The samples are from {len(held.kinds):,} {kind.title} files."))
     return replace(found, notes=notes + found.notes, finish=kind.finish)

@@ -8,6 +8,7 @@ import pandas as pd
 
 from eigenarray.core.arrays import Floats, codes
 from eigenarray.core.errors import InputError, listing
+from eigenarray.core.notes import Note
 from eigenarray.io.formats.files import open_table
 from eigenarray.io.formats.grid import Body, Matrix, find_body, not_blank, trimmed
 from eigenarray.io.formats.limits import refuse_size
@@ -110,7 +111,7 @@ def read_targets(path: Path) -> Matrix:
     first, places, genes = _read_array(files[0])
     refuse_size(path, len(first), len(files))
     arrays = [first]
-    notes = ["Spots are numbered in printing order, and values are log2(Cy5 / Cy3)."]
+    notes = [Note("Spots are numbered in printing order, and values are log2(Cy5 / Cy3).")]
     for file in files[1:]:
         channels, own_places, own_genes = _read_array(file)
         if not np.array_equal(own_places, places) or not np.array_equal(own_genes, genes):
@@ -118,7 +119,7 @@ def read_targets(path: Path) -> Matrix:
         arrays.append(channels)
     if genes.empty and len(layouts := _layouts(path)) == 1:
         genes = _names_from_layout(layouts[0], places)
-        notes.append(f"Their names are from {layouts[0].name}.")
+        notes.append(Note(f"Their names are from {layouts[0].name}."))
     genes = genes.assign(print_tip=codes(places[:, :-2]) + 1).set_axis(range(1, len(first) + 1))
     if len(shared := shared_by_all(samples)) == 1:
         samples["target"] = samples["Cy5"].where(samples["Cy5"] != shared[0], samples["Cy3"])

@@ -36,8 +36,7 @@ def chosen_samples(data: Dataset, settings: DatasetSettings, absent: Collection[
         }
         keep = columns.chosen(data.samples, where)
         if not keep.all():
-            data = data.take_samples(keep).noting(
-                f"{keep.sum():,} of {len(keep):,} samples were chosen by {listing(where)}, and the "
-                "others were left out."
-            )
+            chosen = f"{keep.sum():,} of {len(keep):,} samples were chosen by {listing(where)}"
+            note = f"{chosen}, and the others were left out."
+            data = data.take_samples(keep).noting(note, kind="left out")
     return data.excluding([name for name in excluded if name in data.samples.index])

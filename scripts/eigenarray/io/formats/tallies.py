@@ -87,7 +87,7 @@ def _leaving_out(data: Dataset, tallies: Bools) -> Dataset:
     if not tallies.any():
         return data
     note = f"These rows are tallies, and were left out: {listing(data.genes.index[tallies])}."
-    return data.take_genes(~tallies).noting(note)
+    return data.take_genes(~tallies).noting(note, kind="left out")
 
 
 def without_unassigned(data: Dataset) -> Dataset:

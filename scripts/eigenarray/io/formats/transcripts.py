@@ -97,11 +97,10 @@ def to_genes(data: Dataset, settings: DatasetSettings) -> Dataset:
     if ids.has_duplicates:
         raise InputError(f"{settings.source}: {listing(ids[ids.duplicated()])} is on two rows.")
     table, origin = _genes_of(ids, settings.genes)
-    notes = [*data.notes, origin]
+    data = data.noting(origin)
     if len(lost := ids[table["gene"].isna()]):
-        notes.append(
-            f"Transcripts of no known gene were left out ({len(lost):,}): {listing(lost)}."
-        )
+        note = f"Transcripts of no known gene were left out ({len(lost):,}): {listing(lost)}."
+        data = data.noting(note, kind="left out")
 
     def summed(values: Floats) -> Floats:
         return pd.DataFrame(values, ids).groupby(table["gene"]).sum().to_numpy()
@@ -109,9 +108,9 @@ def to_genes(data: Dataset, settings: DatasetSettings) -> Dataset:
     genes = table.groupby("gene").first()
     if settings.each_alone:
         # A mean length would be learnt from the others. With its own, a sample has its counts.
-        notes.append("Counts are each sample's own estimates, with no correction for length.")
-        return Dataset.of(summed(data.values), genes, data.samples, "counts", notes=notes)
-    notes.append(
+        data = data.noting("Counts are each sample's own estimates, with no correction for length.")
+        return Dataset.of(summed(data.values), genes, data.samples, "counts", notes=data.notes)
+    data = data.noting(
         "Counts are TPM scaled by mean length and by depth, as tximport's lengthScaledTPM."
     )
     training = np.ones(len(data.samples), bool)
@@ -122,4 +121,4 @@ def to_genes(data: Dataset, settings: DatasetSettings) -> Dataset:
         summed(tpm)[:, training], summed(tpm * data.layers["length"])[:, training]
     )
     values = length_scaled_tpm(summed(data.values), summed(tpm), lengths)
-    return Dataset.of(values, genes, data.samples, "counts", notes=notes)
+    return Dataset.of(values, genes, data.samples, "counts", notes=data.notes)

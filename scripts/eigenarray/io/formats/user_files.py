@@ -9,6 +9,7 @@ import pandas as pd
 
 from eigenarray.core.dataset import Dataset
 from eigenarray.core.errors import InputError, listing, suggestion
+from eigenarray.core.notes import Note
 from eigenarray.core.settings import Where
 from eigenarray.io.affymetrix.arrays import RMA_IS_JOINT
 from eigenarray.io.formats import choice, genepattern, geo, illumina, scanner, sheet, stanford
@@ -160,7 +161,7 @@ def _read_tables(
         hints = replace(hints, candidates=candidates, sheet_headings=list(labels.table))
     with_missing = replace(file, missing=_missing_words(settings))
     found = _read_matrix(with_missing, hints, settings.exclude, settings.where)
-    found.notes += choice.choice_note(file, tables, "matrix")
+    found.notes += map(Note, choice.choice_note(file, tables, "matrix"))
     return found, labels
 
 
@@ -209,7 +210,8 @@ def _with_sheet(
         )
     if settings.where and (unlisted := joined.only_in_matrix):
         data = data.take_samples(~data.samples.index.isin(unlisted)).noting(
-            f"Samples that the sheet lacks were left out ({len(unlisted):,}): {listing(unlisted)}."
+            f"Samples that the sheet lacks were left out ({len(unlisted):,}): {listing(unlisted)}.",
+            kind="left out",
         )
     return data, [*extra, *joined.only_in_matrix]
 

@@ -60,4 +60,4 @@ def load(files: dict[str, Path]) -> Dataset:
     biopsy = samples.index.str.startswith("DLCL")
     samples["dlbcl_from"] = np.select([biopsy, classes == "DLBCL"], ["patient", "cell line"], "")
     samples = samples.join(patients(files).drop(columns="subgroup").astype(object))
-    return Dataset.of(values.T, pd.DataFrame(index=arrays.columns), samples, "log2", notes=[NOTE])
+    return Dataset.of(values.T, pd.DataFrame(index=arrays.columns), samples, "log2").noting(NOTE)

@@ -37,4 +37,4 @@ def load(files: dict[str, Path]) -> Dataset:
     """The cluster means, with the clinical table."""
     means = _table(files).filter(like="MGEc").T
     genes = pd.DataFrame(index=means.index)
-    return Dataset.of(means.to_numpy(), genes, patients(files), "log2", notes=[NOTE])
+    return Dataset.of(means.to_numpy(), genes, patients(files), "log2").noting(NOTE)

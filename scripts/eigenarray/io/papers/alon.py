@@ -34,4 +34,4 @@ def load(files: dict[str, Path]) -> Dataset:
     samples = pd.DataFrame({"tissue": tissues}, range(1, len(tissues) + 1))
     genes = pd.DataFrame({"description": _descriptions(files["names.txt"])}, accessions)
     values = np.asarray(colon["X"]).T
-    return with_usable_ids(Dataset.of(values, genes, samples, "linear", notes=[NOTE]))
+    return with_usable_ids(Dataset.of(values, genes, samples, "linear").noting(NOTE))

@@ -34,7 +34,7 @@ def _genes(spots: pd.DataFrame) -> pd.DataFrame:
 
 def load(files: dict[str, Path]) -> Dataset:
     """The log ratios, with each sample's name and kind, and each melanoma's published cluster."""
-    data = read_with_class_header(files["bittner-2000_database.txt"], "log2", NOTE)
+    data = read_with_class_header(files["bittner-2000_database.txt"], "log2").noting(NOTE)
     (series,) = read_r_data(files["GSE1_series_matrix.rds"]).values()
     spots = series.featureData.data
     spots["clone"] = spots["CLONE_ID"].str.removeprefix("IMAGE:")

@@ -43,4 +43,4 @@ def load(files: dict[str, Path]) -> Dataset:
     samples = pd.DataFrame(
         {"experiment": experiments, "position": range(values.shape[1])}
     ).set_axis(values.columns)
-    return Dataset.of(values.to_numpy(), genes, samples, "log2", notes=[NOTE])
+    return Dataset.of(values.to_numpy(), genes, samples, "log2").noting(NOTE)

@@ -30,4 +30,4 @@ def load(files: dict[str, Path]) -> Dataset:
     )
     samples = pd.DataFrame({"tissue": study["cell.line"]["Class"]}, study["cell.line"]["Sample"])
     values = np.hstack([transporters, drugs]).T
-    return Dataset.of(values, rows, samples, "standardized", notes=[NOTE])
+    return Dataset.of(values, rows, samples, "standardized").noting(NOTE)

@@ -19,4 +19,4 @@ def load(files: dict[str, Path]) -> Dataset:
     values = brain["brain.x"].T
     genes = pd.DataFrame(index=range(1, len(values) + 1))
     samples = pd.DataFrame({"class": brain["brain.y"].astype(int)}, range(1, values.shape[1] + 1))
-    return Dataset.of(values, genes, samples, "standardized", notes=[NOTE])
+    return Dataset.of(values, genes, samples, "standardized").noting(NOTE)

@@ -6,7 +6,7 @@ from eigenarray.core.dataset import Dataset
 from eigenarray.io.papers.class_header import read_with_class_header
 
 NOTE = (
-    "Warning: This copy is already a subset: 1363 of the 16,063 probes, chosen by others on all "
+    "This copy is already a subset: 1363 of the 16,063 probes, chosen by others on all "
     "samples, and it does not mark the paper's training and test sets. Errors here are not "
     "those of the paper's experiment."
 )
@@ -14,4 +14,5 @@ NOTE = (
 
 def load(files: dict[str, Path]) -> Dataset:
     """The intensities, with each tumour's class."""
-    return read_with_class_header(files["ramaswamy-2001_database.txt"], "linear", NOTE)
+    data = read_with_class_header(files["ramaswamy-2001_database.txt"], "linear")
+    return data.noting(NOTE, kind="warning")

@@ -22,4 +22,4 @@ def load(files: dict[str, Path]) -> Dataset:
     genes = classes.set_axis(["function_class", "function_subclass"], axis=1)
     periods = ["embryo"] * 5 + ["born"] * 4
     samples = pd.DataFrame({"stage": range(1, 10), "period": periods}, values.columns)
-    return Dataset.of(values.to_numpy(), genes, samples, "linear", notes=[NOTE])
+    return Dataset.of(values.to_numpy(), genes, samples, "linear").noting(NOTE)
