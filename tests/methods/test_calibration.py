@@ -13,7 +13,7 @@ from scipy.stats import binom
 
 from eigenarray.design.comparison import compare
 from eigenarray.design.experiment import Experiment
-from eigenarray.stats.nulls.familywise import Familywise
+from eigenarray.stats.nulls.chance import RelabellingAndRotation
 from error_rates import LEVEL, Trial, classified_noise
 from helpers import dataset, in_order, prepared, run, settled
 from scenarios import SCENARIOS
@@ -36,9 +36,11 @@ def test_relabelling_with_rotation_gives_unchanged_genes_the_stated_share_of_sma
         data = trial.data(seed)
         unchanged = data.take_genes(np.flatnonzero(trial.is_unchanged(data)))
         comparison = compare(unchanged, trial.experiment, trial.contrast)
-        tests = Familywise(comparison, comparison.values, n_permutations=99, seed=seed)
-        shares.append(np.mean(tests.p_values(tests.count()).raw <= LEVEL))
-    assert 0.005 < np.mean(shares) < 0.075
+        tests = RelabellingAndRotation(comparison, comparison.values, n_permutations=99, seed=seed)
+        shares.append(np.mean(tests.p_values()[0] <= LEVEL))
+    assert np.mean(shares) < 0.075
+    # Five pairs among unpaired samples have too few relabellings to reach the level.
+    assert (np.mean(shares) > 0.005) == (tests.description()["smallest_p"] <= LEVEL)
 
 
 @pytest.mark.parametrize(
@@ -51,8 +53,8 @@ def test_maxt_holds_its_level_when_spreads_differ(sizes, spread, runs, rng):
     alarms = 0
     for seed in range(runs):
         values = noise(rng, 1000, sum(sizes)) * np.repeat([1, spread], sizes)
-        tests = Familywise(comparison, values, n_permutations=19, seed=seed)
-        alarms += tests.p_values(tests.count()).maxt.min() <= LEVEL
+        tests = RelabellingAndRotation(comparison, values, n_permutations=19, seed=seed)
+        alarms += tests.p_values()[1].min() <= LEVEL
     assert alarms <= binom.isf(0.001, runs, LEVEL)
 
 
@@ -64,8 +66,8 @@ def test_maxt_holds_its_level_when_gaps_leave_a_noisy_group_few_values(rng):
     for seed in range(100):
         values = noise(rng, 200, 20) * np.repeat([1, 3], 10)
         values[:, 10:17] = np.nan
-        tests = Familywise(comparison, values, n_permutations=19, seed=seed)
-        alarms += tests.p_values(tests.count()).maxt.min() <= LEVEL
+        tests = RelabellingAndRotation(comparison, values, n_permutations=19, seed=seed)
+        alarms += tests.p_values()[1].min() <= LEVEL
     assert alarms <= binom.isf(0.001, 100, LEVEL)
 
 

@@ -52,7 +52,7 @@ def test_each_draw_is_the_statistic_of_explicitly_rotated_data(spread, rng):
         assert_allclose(found, STATISTICS[spread](a, b))
 
 
-def test_a_gene_with_gaps_has_the_null_of_its_own_samples(rng):
+def test_a_gene_with_gaps_has_the_null_of_its_select_samples(rng):
     values = rng.normal(5, 1 + 2 * GROUPS, (2, 10))
     values[0, [4, 5, 9]] = np.nan
     test = RotationTest(values, MODEL, DIFFERENCE)

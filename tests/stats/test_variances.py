@@ -5,6 +5,7 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy import special
 
+from eigenarray.stats.models.moderation import inverse_trigamma
 from eigenarray.stats.models.variances import LIKENESS, Variances, _fitted_prior, fit_variances
 from eigenarray.stats.models.variances import pooled_variances as limma
 
@@ -97,3 +98,8 @@ def test_the_far_tail_of_a_sum_follows_its_least_certain_term(rng):
     exact = special.ndtr(-5.5 / np.sqrt(sums)).mean()
     assert exact < 1e-4
     assert exact <= tail(variances, np.arange(1), weights, 5.5).item() < 1.5 * exact
+
+
+def test_the_inverse_trigamma_undoes_scipys_trigamma():
+    x = np.geomspace(1e-5, 1e10, 10_001)
+    assert_allclose(inverse_trigamma(special.polygamma(1, x)), x, rtol=1e-10)

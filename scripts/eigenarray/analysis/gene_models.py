@@ -137,7 +137,7 @@ class GeneModels:
 
 def testable(data: Dataset, experiment: Experiment) -> Dataset:
     """The experiment's samples, with the genes that do not vary among its units blanked."""
-    data = experiment.own_samples(data)
+    data = experiment.select_samples(data)
     if data.scale == "counts":
         raise InputError("Raw counts cannot be tested. Add the steps filter_counts and log_cpm.")
     parts = (data.values[part] for part in arrays.chunks(len(data.values), GENES_AT_ONCE))
@@ -151,13 +151,13 @@ def fit_genes(
     data: Dataset, experiment: Experiment, contrasts: list[Contrast], spec: Fitting
 ) -> GeneModels:
     """Generalized least squares, with the variances of `stats.models.variances`."""
-    data = experiment.own_samples(data)
+    data = experiment.select_samples(data)
     counts = counts_of(data)
     counts_for_voom = None
     notes = []
     if tests_slopes(experiment):
         slopes = compare(data, experiment)
-        response = Response(slopes.values, slopes.errors)
+        response = Response(slopes.values, slopes.error_model)
         rows = [slopes.contrast]
         level = arrays.mean(data.values)
     else:

@@ -33,7 +33,7 @@ class Comparison:
     # For relabelling, with the tested terms apart.
     model: LinearModel
     # For rotation: the model with its components of variance, and the contrast's rows in it.
-    errors: Model
+    error_model: Model
     contrast: Floats
     # The number of samples in each unit.
     replicates: Ints
@@ -76,7 +76,7 @@ class Comparison:
         """Whether the strata and covariates leave nothing to test."""
         if isinstance(self.outcome, Survival):
             return not self.informing.any()
-        return self.model.basis().tested == 0
+        return self.model.tested_df == 0
 
     def description(self) -> dict[str, Any]:
         """What a report says of the design."""
@@ -125,7 +125,7 @@ def _subjects_slopes(values: Floats, experiment: Experiment) -> Comparison:
     slopes = np.column_stack([_slopes(values[:, own], x[own]) for own in varying])
     ones = np.ones((len(varying), 1))
     model = LinearModel(ones, ones[:, :0], None)
-    errors = Model(ones, np.zeros(len(ones), np.int64))
+    errors = Model.with_one_variance(ones)
     replicates = np.sum(varying, axis=1)
     outcome = Zero(np.zeros_like(ones))
     return Comparison(
@@ -162,7 +162,7 @@ def with_independent_units(experiment: Experiment) -> Experiment:
 def compare(data: Dataset, experiment: Experiment, contrast: Contrast | None = None) -> Comparison:
     """The contrast, by default the overall one, on the units that bear on it."""
     if tests_slopes(experiment):
-        return _subjects_slopes(experiment.own_samples(data).values, experiment)
+        return _subjects_slopes(experiment.select_samples(data).values, experiment)
     experiment.require_group_sizes(FEWEST_TO_TEST)
     if len(experiment.units) < FEWEST_TO_TEST:
         raise InputError("A test needs at least two independent samples.")
@@ -187,7 +187,7 @@ def compare(data: Dataset, experiment: Experiment, contrast: Contrast | None = N
         if more_to_test or _informing(tested, strata).mean() < LEAST_INFORMING:
             observed = mixed
     return Comparison(
-        units.average(experiment.own_samples(data).values),
+        units.average(experiment.select_samples(data).values),
         outcome,
         model,
         observed.model,

@@ -112,7 +112,7 @@ class Experiment:
         """Return the experiment that adjusts for these of its covariates only."""
         return replace(self, design=self.design.model_copy(update={"covariates": names}))
 
-    def own_samples(self, data: Dataset) -> Dataset:
+    def select_samples(self, data: Dataset) -> Dataset:
         """The data of the samples that take part, in the experiment's order."""
         if data.samples.index.equals(self.sheet.index):
             return data

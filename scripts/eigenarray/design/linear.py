@@ -6,19 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from eigenarray.core.arrays import Floats, Ints
-from eigenarray.design.model import Model
-
-ALIASED = 1e-7
-
-
-@dataclass(frozen=True)
-class Basis:
-    """Orthonormal columns, centred within blocks: covariates first, then `tested` more."""
-
-    columns: Floats
-    tested: int
-    # Of a single tested term: its norm once the blocks and covariates are taken out.
-    length: float
+from eigenarray.design.model import ALIASED, Model
 
 
 @dataclass(frozen=True)
@@ -29,30 +17,20 @@ class LinearModel:
     covariates: Floats
     blocks: Ints | None
 
-    def _of_one_variance(self, matrix: Floats) -> Model:
-        return Model(matrix, np.zeros(len(matrix), np.int64), self.blocks)
-
     @cached_property
     def null(self) -> Model:
         """The blocks and covariates alone."""
-        return self._of_one_variance(self.covariates)
+        return Model.with_one_variance(self.covariates, self.blocks)
 
     @cached_property
     def whole(self) -> Model:
         """With the tested terms too."""
-        return self._of_one_variance(np.hstack([self.covariates, self.tested]))
+        return Model.with_one_variance(np.hstack([self.covariates, self.tested]), self.blocks)
 
-    def basis(self) -> Basis:
-        """The null model's basis, and what the whole model adds. A single term keeps its sign."""
-        null = self.null.basis
-        whole = self.whole.basis
-        tested = max(whole.shape[1] - null.shape[1], 0)
-        added = whole @ np.linalg.svd(null.T @ whole)[2][whole.shape[1] - tested :].T
-        if tested != 1:
-            return Basis(np.hstack([null, added]), tested, np.nan)
-        overlaps = added[:, 0] @ self.tested
-        first = overlaps[np.argmax(np.abs(overlaps) > ALIASED * np.abs(overlaps).max())]
-        return Basis(np.hstack([null, added * np.sign(first)]), 1, float(abs(first)))
+    @property
+    def tested_df(self) -> int:
+        """Return the number of dimensions that the tested terms add to the null model."""
+        return max(self.whole.basis.shape[1] - self.null.basis.shape[1], 0)
 
 
 def pivot_columns(rows: Floats) -> list[int]:

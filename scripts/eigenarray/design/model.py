@@ -2,14 +2,18 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
 from eigenarray.core.arrays import Floats, Ints, ratio
 from eigenarray.design.blocks import centred_within
 
-# A combination of unit columns that is shorter than this is one that they cannot tell from 0.
+# A term is aliased if the other terms leave less than this share of its length.
 ALIASED = 1e-8
+# The same test where only squares are at hand, as in a Gram or an information matrix. It cannot be
+# ALIASED**2, which is no more than the rounding error of such a matrix.
+ALIASED_SQUARED = 1e-10
 
 
 @dataclass(frozen=True)
@@ -25,6 +29,11 @@ class Model:
     subjects: Ints | None = None
     # Between two observations of one subject.
     correlation: float = 0.0
+
+    @classmethod
+    def with_one_variance(cls, matrix: Floats, blocks: Ints | None = None) -> Self:
+        """Return the ordinary least-squares model, whose errors are independent and alike."""
+        return cls(matrix, np.zeros(len(matrix), np.int64), blocks)
 
     @cached_property
     def members(self) -> Floats:
@@ -61,5 +70,6 @@ class Model:
         _, sizes, rows = np.linalg.svd(contrast, full_matrices=False)
         rows = rows[sizes > ALIASED * sizes.max(initial=0)]
         mixtures, lost, _ = np.linalg.svd(rows @ aliased)
-        kept = mixtures[:, np.sum(lost > 1e-6) :].T @ rows
+        # The aliased directions are known less exactly than their lengths, hence the margin.
+        kept = mixtures[:, np.sum(lost > 100 * ALIASED) :].T @ rows
         return contrast if len(kept) == len(contrast) else kept

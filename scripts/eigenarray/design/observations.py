@@ -98,7 +98,7 @@ def why_inestimable(experiment: Experiment, observed: Observations, contrast: Co
 
     def estimable(without: list[int], blocks: Ints | None) -> int:
         weights = np.delete(contrast.weights, without, axis=1)
-        model = Model(np.delete(matrix, without, axis=1), np.zeros_like(experiment.blocks), blocks)
+        model = Model.with_one_variance(np.delete(matrix, without, axis=1), blocks)
         return len(model.estimable_part(weights))
 
     found = len(observed.weights_of(contrast))

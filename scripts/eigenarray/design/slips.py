@@ -119,8 +119,7 @@ def refuse_tests_of_level(data: Dataset, experiment: Experiment) -> None:
     design = experiment.design
     if terms is None or not (design.contrasts or isinstance(experiment.outcome, Modelled)):
         return
-    matrix = terms.matrix.to_numpy()
-    model = Model(matrix, np.zeros(len(matrix), np.int64))
+    model = Model.with_one_variance(terms.matrix.to_numpy())
     # The fit of a gene whose every value is 1.
     of_constant = model.basis.sum(axis=0)
     for contrast in terms.contrasts:

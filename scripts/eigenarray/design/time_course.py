@@ -10,6 +10,7 @@ from eigenarray.core import columns
 from eigenarray.core.arrays import Floats, Ints, codes
 from eigenarray.core.settings import Design
 from eigenarray.design.contrasts import Contrast, any_of, named_contrasts
+from eigenarray.design.model import ALIASED
 from eigenarray.design.outcomes import Outcome
 from eigenarray.design.questions import difference, interaction_of
 from eigenarray.design.splines import natural_spline, quantile_knots
@@ -91,7 +92,7 @@ def _independent(rows: Floats) -> Floats:
     if not rows.size:
         return rows
     order = qr(rows.T, mode="r", pivoting=True)[1]
-    return rows[np.sort(order[: np.linalg.matrix_rank(rows, 1e-8)])]
+    return rows[np.sort(order[: np.linalg.matrix_rank(rows, ALIASED)])]
 
 
 def _group_effect(curves: _Curves, levels: list[str], other: int, time: str) -> Contrast:

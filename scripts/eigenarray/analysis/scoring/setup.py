@@ -151,7 +151,7 @@ def set_up(job: Job, spec: Scoring, covariates: Sequence[str] = ()) -> Setup:
     strata = endpoints[0].strata
     columns, basis = _covariates(experiment, covariates)
 
-    data = experiment.own_samples(job.data)
+    data = experiment.select_samples(job.data)
     values = experiment.units.average(data.values)
     observed = np.flatnonzero(observed_count(values) >= len(strata) / 2)
     genes = Genes.adjusted(values[observed], strata, basis)

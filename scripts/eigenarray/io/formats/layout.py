@@ -51,24 +51,26 @@ def _is_annotation(body: Body, column: int) -> bool:
     return names_annotation(body.header[column]) or is_text(body, column)
 
 
-def _holds_measurements(body: Body, column: int, known_samples: Collection[str]) -> bool:
+def _holds_measurements(body: Body, column: int, knselect_samples: Collection[str]) -> bool:
     cells = [cell for cell in body.cells(column) if not is_missing(cell)]
     if _is_annotation(body, column) or not all(map(looks_numeric, cells)):
         return False
-    if set(cells) <= set(known_samples):
+    if set(cells) <= set(knselect_samples):
         return False
     whole = all(cell.isdecimal() for cell in cells)
-    return body.header[column] in known_samples or not whole or len(set(cells)) < 0.9 * len(cells)
+    return (
+        body.header[column] in knselect_samples or not whole or len(set(cells)) < 0.9 * len(cells)
+    )
 
 
-def id_column(body: Body, known_samples: Collection[str]) -> int:
+def id_column(body: Body, knselect_samples: Collection[str]) -> int:
     """The first, unless it holds row numbers, as R and pandas write them, or a sample's values."""
     first = next((c for c in range(len(body.header)) if any(body.cells(c))), 0)
     cells = body.cells(first)
     if any(cells == [str(n + start) for n in range(len(cells))] for start in (0, 1)):
         named_next = first + 1 < len(body.header) and _is_annotation(body, first + 1)
         return first + 1 if not body.header[first] and named_next else first
-    if not _holds_measurements(body, first, known_samples):
+    if not _holds_measurements(body, first, knselect_samples):
         return first
     texts = [c for c in reversed(range(len(body.header))) if _is_annotation(body, c)]
     if not texts:

@@ -102,9 +102,9 @@ def _read_matrix(
     return read_delimited(file, hints, excluded)
 
 
-def read_plain_matrix(path: Path, known_samples: Collection[str]) -> Dataset:
+def read_plain_matrix(path: Path, knselect_samples: Collection[str]) -> Dataset:
     """For a second matrix, whose scale plays no part."""
-    found = _read_matrix(choice.matrix_table(open_tables(path), None), Hints([known_samples]))
+    found = _read_matrix(choice.matrix_table(open_tables(path), None), Hints([knselect_samples]))
     refuse_repeats(path, found.samples.index, "sample")
     data = Dataset.of(found.values, found.genes, found.samples, "standardized")
     return with_usable_ids(without_tallies(data))

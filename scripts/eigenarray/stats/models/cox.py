@@ -14,6 +14,7 @@ import numpy as np
 from scipy import special
 
 from eigenarray.core.arrays import Bools, Floats, Ints
+from eigenarray.design.model import ALIASED_SQUARED
 from eigenarray.stats.compiling import njit
 
 MOST_STEPS = 60
@@ -22,8 +23,6 @@ MOST_HALVINGS = 30
 LEAST_GAIN = 1e-9
 # A coefficient whose step is then still this long, per SD of its term, is on its way to infinity.
 RUNAWAY_STEP = 1e-2
-# A term with less information than this, for each event, is explained by those before it.
-ALIASED = 1e-9
 NORMAL_975 = float(special.ndtri(0.975))
 
 ESTIMATED, INFINITE, NOT_CONVERGED, NO_INFORMATION = range(4)
@@ -174,7 +173,7 @@ def _newton(x: Floats, patients: Sorted, states: Ints) -> tuple[Floats, Floats, 
     tried = np.zeros(terms)
     step = np.zeros(terms)
     value, score, information = _likelihood(x, patients, beta, evenly)
-    covariance = _inverse(information, ALIASED * deaths)
+    covariance = _inverse(information, ALIASED_SQUARED * deaths)
     for j in range(terms):
         states[j] = NOT_CONVERGED
         if covariance[j, j] == 0:
@@ -309,7 +308,7 @@ def _each_gene(
             found[0, g] = beta[last] / spread
             found[1, g] = np.sqrt(covariance[last, last]) / spread
             score, variance = _drift(x, own, own_ascending, beta, covariance)
-            if variance[last, last] > ALIASED:
+            if variance[last, last] > ALIASED_SQUARED:
                 found[2, g] = score[last] / np.sqrt(variance[last, last])
 
 
@@ -361,7 +360,9 @@ class CoxFit(Estimates):
         own = [term for term in terms if self.states[term] != NO_INFORMATION]
         if not own or (self.states[own] != ESTIMATED).any():
             return np.nan
-        inverse = _inverse(np.ascontiguousarray(self.drift_variance[np.ix_(own, own)]), ALIASED)
+        inverse = _inverse(
+            np.ascontiguousarray(self.drift_variance[np.ix_(own, own)]), ALIASED_SQUARED
+        )
         df = np.count_nonzero(np.diag(inverse))
         score = self.drift_score[own]
         return float(special.chdtrc(df, score @ inverse @ score)) if df else np.nan

@@ -12,10 +12,8 @@ import numpy as np
 
 from eigenarray.core.arrays import Bools, Floats, Ints, chunks, complete
 from eigenarray.design.blocks import block_means, centred_within
-from eigenarray.design.model import Model
+from eigenarray.design.model import ALIASED_SQUARED, Model
 
-# In the Gram matrix of orthonormal columns, a direction with less than this is not observed.
-UNOBSERVED = 1e-10
 # Residuals this small, against the values, are the rounding of an exact fit.
 ROUNDING = 1e-24
 # Genes are fitted together up to this many cells of their model matrices.
@@ -87,7 +85,7 @@ class Batch:
         """From the model's basis to an orthonormal one; and the directions that gaps hide."""
         matrix = self._matrix[0]
         sizes, vectors = np.linalg.eigh(matrix @ matrix.mT)
-        observed = sizes > UNOBSERVED * self.weights.max(axis=1, keepdims=True)
+        observed = sizes > ALIASED_SQUARED * self.weights.max(axis=1, keepdims=True)
         scales = observed / np.sqrt(np.where(observed, sizes, 1))
         return vectors * scales[:, None], vectors * ~observed[:, None]
 

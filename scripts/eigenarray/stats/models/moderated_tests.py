@@ -8,7 +8,7 @@ import pandas as pd
 from scipy import special
 
 from eigenarray.core.arrays import Floats, ratio
-from eigenarray.design.model import Model
+from eigenarray.design.model import ALIASED_SQUARED, Model
 from eigenarray.stats.models.least_squares import Batch, batches, residual_overlaps
 from eigenarray.stats.models.variances import PooledVariances, Variances
 
@@ -95,7 +95,7 @@ class _Tester:
     def f(self, batch: Batch, estimators: Floats) -> list[Floats]:
         """The mean square of uncorrelated t statistics, on the harmonic mean of their df."""
         sizes, vectors = np.linalg.eigh(estimators @ estimators.mT)
-        present = sizes > 1e-10 * np.maximum(sizes[:, -1:], 1e-300)
+        present = sizes > ALIASED_SQUARED * np.maximum(sizes[:, -1:], 1e-300)
         estimators = (
             vectors * (present / np.sqrt(np.where(present, sizes, 1)))[:, None]
         ).mT @ estimators

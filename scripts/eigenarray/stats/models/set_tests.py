@@ -12,7 +12,7 @@ from scipy import sparse, special
 
 from eigenarray.core import arrays
 from eigenarray.core.arrays import Floats, ratio
-from eigenarray.design.model import Model
+from eigenarray.design.model import ALIASED_SQUARED, Model
 from eigenarray.stats.models.least_squares import batches
 from eigenarray.stats.models.moderated_tests import moderated_tests
 from eigenarray.stats.models.moderation import squeeze
@@ -43,7 +43,7 @@ def set_means(members: sparse.csr_array, values: Floats) -> Floats:
 def _covariance_to(power: float, estimators: Floats) -> Floats:
     """A power of the effects' covariance. The symmetric root keeps genes' effects comparable."""
     sizes, vectors = np.linalg.eigh(estimators @ estimators.mT)
-    present = sizes > 1e-10 * sizes[:, -1:]
+    present = sizes > ALIASED_SQUARED * sizes[:, -1:]
     return (vectors * (present * np.where(present, sizes, 1) ** power)[:, None]) @ vectors.mT
 
 

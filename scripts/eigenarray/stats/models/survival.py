@@ -5,6 +5,7 @@ import pandas as pd
 from scipy import stats
 
 from eigenarray.core.arrays import Bools, Floats, Ints
+from eigenarray.design.model import ALIASED_SQUARED
 
 
 def kaplan_meier(times: Floats, events: Bools) -> pd.DataFrame:
@@ -47,8 +48,8 @@ def log_rank(times: Floats, events: Bools, groups: Ints, strata: Ints) -> tuple[
         if n > 1:
             spread = np.diag(shares) - np.outer(shares, shares)
             covariance += deaths * (n - deaths) / (n - 1) * spread
-    df = int(np.linalg.matrix_rank(covariance, tol=1e-9))
+    df = int(np.linalg.matrix_rank(covariance, tol=ALIASED_SQUARED))
     if df == 0:
         return np.nan, 0, np.nan
-    chi_square = float(excess @ np.linalg.pinv(covariance, rcond=1e-10) @ excess)
+    chi_square = float(excess @ np.linalg.pinv(covariance, rcond=ALIASED_SQUARED) @ excess)
     return chi_square, df, float(stats.chi2.sf(chi_square, df))

@@ -17,13 +17,12 @@ a mixture of Student's distributions, one for each class.
 """
 
 from dataclasses import dataclass, replace
-from functools import cache
 
 import numpy as np
 from scipy import special
 
 from eigenarray.core.arrays import Floats, Ints, chunks, ratio
-from eigenarray.stats.models.moderation import fit_prior, squeeze
+from eigenarray.stats.models.moderation import fit_prior, inverse_trigamma, squeeze, trigamma
 
 LIKENESS = np.array([10_000.0, 20.0, 6.0, 2.0])
 NODES, NODE_WEIGHTS = np.polynomial.hermite_e.hermegauss(7)
@@ -37,22 +36,6 @@ ROUNDS = 6
 GENES_AT_ONCE = 2048
 # Of a prior that says next to nothing.
 VAGUE_DF = 0.01
-
-
-@cache
-def _trigamma_table() -> tuple[Floats, Floats]:
-    """1 / trigamma is all but linear, so a table gives it and its inverse quickly."""
-    points = np.geomspace(1e-3, 1e8, 3000)
-    return points, 1 / special.polygamma(1, points)
-
-
-def _trigamma(x: Floats) -> Floats:
-    return 1 / np.interp(x, *_trigamma_table())
-
-
-def _inverse_trigamma(y: Floats) -> Floats:
-    points, inverses = _trigamma_table()
-    return np.interp(ratio(1.0, y), inverses, points)
 
 
 @dataclass(frozen=True)
@@ -247,7 +230,7 @@ class Variances:
             (shares * (shares * own) ** 2).sum(axis=-1) - apart**2
         )
         widened = np.maximum(np.sqrt(np.maximum(third, 0)), spread)
-        half = _inverse_trigamma(widened)
+        half = inverse_trigamma(widened)
         # The sum keeps its mean.
         shift -= (widened - spread) / 2
         return total * np.exp(shift + special.digamma(half)) / half, 2 * half
@@ -356,6 +339,6 @@ def _posterior(prior: _Prior, genes: _Genes, level: Floats, usable: Ints, df: Fl
             scatter = (np.square(logs - centre[:, None]) * each.weights).sum(axis=1)
             mean[place, rows] = (centre - special.digamma(half + some.df) + np.log(level[part])).T
             shared[place, rows] = np.sqrt(scatter).T
-            own[place, rows] = _trigamma(half + some.df).T
+            own[place, rows] = trigamma(half + some.df).T
     factors = prior.factors * np.exp(prior.proportions @ prior.offsets)
     return Variances(mean, shared, own, memberships, factors, prior)

@@ -1,10 +1,12 @@
-"""What chance gives, for the methods that fit a fixed model within the strata.
+"""Null distributions that hold their level when the groups' variances differ.
 
-`Familywise` decides which of relabelling and rotation count. SAM and neighbourhoods need every
-gene's score under each of those, and not only the maxima.
+Relabelling is right for any distribution that the groups share, and rotation within groups for
+normal data of any variances. The larger of the two p-values holds under either. This serves the
+methods that fit a fixed model within the strata, such as SAM.
 """
 
-from collections.abc import Callable, Iterator
+import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,95 +15,129 @@ import numpy as np
 from eigenarray.core.arrays import Floats, chunks
 from eigenarray.core.parallel import with_progress
 from eigenarray.design.comparison import Comparison
-from eigenarray.stats.nulls.familywise import Familywise, rotation_tests
-from eigenarray.stats.nulls.maxt import Draws
+from eigenarray.stats.nulls.maxt import Draws, MaxT
+from eigenarray.stats.nulls.p_value import permutation_p_value
 from eigenarray.stats.nulls.permutation import permutation_test
 from eigenarray.stats.nulls.relabelling import TILE
-from eigenarray.stats.nulls.rotation import Spread
+from eigenarray.stats.nulls.rotation import Spread, rotation_tests
 from eigenarray.stats.nulls.statistic import GENE_TILE, Statistic
 
+# Relabellings are too few if none of their p-values can reach this.
+USUAL_LEVEL = 0.05
 # Each statistic's denominator under rotation.
-SPREADS: dict[str, Spread] = {"pooled_t": "pooled", "signal_to_noise": "sum"}
-
-
-def familywise_within_strata(
-    comparison: Comparison, values: Floats, *, n_permutations: int, seed: int, relabel_only: bool
-) -> Familywise:
-    """The tests of values whose strata have been taken out, or have a mean each.
-
-    Rotation with random subjects also draws on the differences between subjects, so it would
-    judge another statistic. There the labels are exchanged within subjects, and that is all.
-    """
-    relabel_only = relabel_only or comparison.errors.subjects is not None
-    return Familywise(
-        comparison, values, n_permutations=n_permutations, seed=seed, relabel_only=relabel_only
-    )
-
-
-def draws_described(tests: Familywise) -> dict[str, Any]:
-    """For a summary: the nulls that count, the draws of each, and the least p that they allow."""
-    about = tests.description()
-    return {
-        "nulls": about["nulls"],
-        "relabellings": about["permutation"]["relabellings"],
-        "rotations": about["rotations"],
-        "smallest_p": about["smallest_maxt"],
-    }
+SPREADS: dict[str, Spread] = {"welch_t": "welch", "pooled_t": "pooled", "signal_to_noise": "sum"}
 
 
 @dataclass(frozen=True)
 class Null:
-    """One null distribution of every gene's statistic."""
+    """One null distribution of every gene's statistic. `rows` is what the statistic takes."""
 
     rows: Floats
     statistic: Statistic
     draws: Draws
 
-    def _filling(self, into: Callable[[slice], Floats]) -> Iterator[Floats]:
-        """Write each tile of draws into the array that `into` gives for them."""
-        genes = list(chunks(len(self.rows), GENE_TILE))
-        scorers = [self.statistic(self.rows[part]) for part in genes]
-        for index, part in enumerate(with_progress(list(chunks(self.draws.count, TILE)))):
-            draws = self.draws.tile(index)
-            scores = into(part)
-            for own, scorer in zip(genes, scorers, strict=True):
-                scores[:, own] = scorer(draws)
-            yield scores
-
     def tiles(self) -> Iterator[Floats]:
-        """Draws x genes, a tile of draws at a time."""
-        return self._filling(lambda part: np.empty((part.stop - part.start, len(self.rows))))
+        """Yield the statistics as draws x genes, a tile of draws at a time."""
+        scorers = [self.statistic(self.rows[genes]) for genes in chunks(len(self.rows), GENE_TILE)]
+        for index in with_progress(range(math.ceil(self.draws.count / TILE))):
+            draws = self.draws.tile(index)
+            yield np.hstack([scorer(draws) for scorer in scorers])
 
     def scores(self) -> Floats:
-        """All the draws x genes."""
+        """Return the statistics under all the draws, as draws x genes."""
         scores = np.empty((self.draws.count, len(self.rows)))
-        list(self._filling(lambda part: scores[part]))
+        for draws, tile in zip(chunks(self.draws.count, TILE), self.tiles(), strict=True):
+            scores[draws] = tile
         return scores
 
 
-def null_distributions(
-    comparison: Comparison,
-    values: Floats,
-    wanted: str,
-    *,
-    n_permutations: int,
-    seed: int,
-    relabel_only: bool,
-    fudge: float = 0.0,
-) -> tuple[list[Null], dict[str, Any]]:
-    """The nulls that count for a contrast of one row, and what a summary says of them."""
-    about = draws_described(
-        familywise_within_strata(
-            comparison, values, n_permutations=n_permutations, seed=seed, relabel_only=relabel_only
+class RelabellingAndRotation:
+    """The tests of one comparison by relabelling, by rotation or by both, as its design allows.
+
+    Args:
+        comparison: What is tested. It must not be confounded.
+        values: Genes x units. The rows may also be averages of genes.
+        statistic_name: The statistic of two plain groups, as a key of `SPREADS`.
+        n_permutations: The number of draws from each null distribution.
+        seed: The seed of the draws.
+        relabel_only: Whether to do without rotation.
+        fudge: A constant that is added to the statistic's denominator, as in SAM.
+    """
+
+    def __init__(
+        self,
+        comparison: Comparison,
+        values: Floats,
+        statistic_name: str = "welch_t",
+        *,
+        n_permutations: int,
+        seed: int,
+        relabel_only: bool = False,
+        fudge: float = 0.0,
+    ) -> None:
+        self.permutation = permutation_test(
+            comparison, statistic_name, n_permutations=n_permutations, seed=seed, fudge=fudge
         )
-    )
-    nulls = []
-    if "relabelling" in about["nulls"]:
-        permuted = permutation_test(
-            comparison, wanted, n_permutations=n_permutations, seed=seed, fudge=fudge
-        )
-        nulls.append(Null(values, permuted.statistic, permuted.relabellings))
-    if "rotation" in about["nulls"]:
-        (rotated,) = rotation_tests(comparison, values, SPREADS[wanted], fudge)
-        nulls.append(Null(rotated.rows, rotated.statistic, rotated.rotations(n_permutations, seed)))
-    return nulls, about
+        self._values = values
+        self._relabelled = self.permutation.maxt(values)
+        relabellings = self.permutation.relabellings
+        enough_relabellings = relabellings.symmetry / relabellings.possible <= USUAL_LEVEL
+        one_variance = comparison.error_model.components.max() == 0
+        # With random subjects, rotation also draws on the differences between subjects, so it
+        # would judge another statistic than the one within strata.
+        random_subjects = comparison.error_model.subjects is not None
+        tests = []
+        if not (relabel_only or random_subjects or (one_variance and enough_relabellings)):
+            tests = rotation_tests(comparison, values, SPREADS[statistic_name], fudge)
+        self._rotated = [(test, test.rotations(n_permutations, seed)) for test in tests]
+        self._uses_relabelling = enough_relabellings or not tests
+
+    @property
+    def observed(self) -> Floats:
+        """Return each gene's statistic on the observed labels."""
+        return self._relabelled.observed
+
+    def distributions(self) -> list[Null]:
+        """Return the null distributions that are used, for a contrast of one row."""
+        relabelled = Null(self._values, self.permutation.statistic, self.permutation.relabellings)
+        rotated = [Null(test.rows, test.statistic, draws) for test, draws in self._rotated]
+        return [relabelled, *rotated] if self._uses_relabelling else rotated
+
+    def p_values(self) -> tuple[Floats, Floats]:
+        """Return each gene's raw and maxT p-values, each the larger of the two tests'.
+
+        A contrast of several rows is rotated row by row, and joined by Bonferroni's rule.
+        """
+        by_test = []
+        if self._uses_relabelling:
+            by_test.append(_raw_and_adjusted(self._relabelled))
+        if self._rotated:
+            by_row = [
+                _raw_and_adjusted(MaxT(test.rows, test.statistic, draws, test.observed))
+                for test, draws in self._rotated
+            ]
+            by_test.append(np.minimum(len(by_row) * np.fmin.reduce(by_row), 1.0))
+        raw, adjusted = np.fmax.reduce(by_test)
+        return raw, adjusted
+
+    def description(self) -> dict[str, Any]:
+        """Return for a summary the nulls in use, their draws, and the least p that they allow."""
+        relabellings = self.permutation.relabellings
+        n_rotations = relabellings.n_permutations if self._rotated else 0
+        smallest_p = {}
+        if self._uses_relabelling:
+            smallest_p["relabelling"] = relabellings.smallest_p
+        if self._rotated:
+            of_one_row = float(permutation_p_value(0, n_rotations))
+            smallest_p["rotation"] = min(len(self._rotated) * of_one_row, 1.0)
+        return {
+            "nulls": list(smallest_p),
+            "relabellings": relabellings.count,
+            "rotations": n_rotations,
+            "smallest_p": max(smallest_p.values()),
+        }
+
+
+def _raw_and_adjusted(test: MaxT) -> Floats:
+    p_values = test.p_values(test.count())
+    return np.array([p_values.raw, p_values.maxt])

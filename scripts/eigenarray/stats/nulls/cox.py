@@ -16,7 +16,8 @@ import numpy as np
 
 from eigenarray.core.arrays import Floats, Ints, centred, codes
 from eigenarray.design.linear import LinearModel
-from eigenarray.stats.models.cox import ALIASED, FollowUp, fit_cox
+from eigenarray.design.model import ALIASED_SQUARED
+from eigenarray.stats.models.cox import FollowUp, fit_cox
 from eigenarray.stats.models.linear_model import null_residuals
 from eigenarray.stats.nulls.layout import in_lanes, padded
 from eigenarray.stats.nulls.relabelling import by_label
@@ -92,10 +93,10 @@ class CoxScore:
         self._first_place = first_place
         self._places = new_stratum, new_tie, risks, squares
         expected = chances.sum(axis=0)
-        z = self._model.basis().columns[order] * np.sqrt(len(order))
+        z = self._model.null.basis[order] * np.sqrt(len(order))
         az = expected[:, None] * z - chances.T @ (chances @ z)
         sizes, directions = np.linalg.eigh(z.T @ az)
-        kept = sizes > ALIASED * len(order)
+        kept = sizes > ALIASED_SQUARED * len(order)
         # By label: w, events - w, and columns whose products with x have I's last term as squares.
         self._expected = expected[first_place]
         self._residuals = (patients.events - expected)[first_place]

@@ -2,16 +2,18 @@
 
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import numpy as np
 
-from eigenarray.core.arrays import codes
+from eigenarray.core.arrays import Floats, codes
 from eigenarray.core.errors import InputError
 from eigenarray.design.comparison import Comparison
 from eigenarray.design.outcomes import Survival, Zero
 from eigenarray.stats.models.cox import FollowUp
 from eigenarray.stats.nulls import group_statistics
 from eigenarray.stats.nulls.cox import CoxScore
+from eigenarray.stats.nulls.maxt import MaxT
 from eigenarray.stats.nulls.model_statistics import model_statistic
 from eigenarray.stats.nulls.relabelling import Relabellings, SignFlips
 from eigenarray.stats.nulls.statistic import Statistic
@@ -24,6 +26,21 @@ class PermutationTest:
     name: str
     statistic: Statistic
     relabellings: Relabellings
+
+    def maxt(self, values: Floats) -> MaxT:
+        """Return the test of genes x units. Cox's scores also get a null pooled over genes."""
+        return MaxT(values, self.statistic, self.relabellings, pool_genes=self.name == "cox_score")
+
+    def description(self) -> dict[str, Any]:
+        """Return what a report says of the test."""
+        relabellings = self.relabellings
+        return {
+            "statistic": self.name,
+            "relabellings": relabellings.count,
+            "exact": relabellings.exact,
+            "smallest_p": relabellings.smallest_p,
+            "smallest_possible_p": relabellings.symmetry / relabellings.possible,
+        }
 
 
 def permutation_test(
@@ -64,6 +81,6 @@ def permutation_test(
     symmetry = 1
     if comparison.levels and not model.covariates.size:
         symmetry = within_strata(comparison.groups).symmetry
-    name = "f" if model.basis().tested > 1 else "model_t"
+    name = "f" if model.tested_df > 1 else "model_t"
     statistic = model_statistic(model, labels, fudge)
     return PermutationTest(name, statistic, within_strata(labels, symmetry=symmetry))

@@ -7,8 +7,9 @@ from math import factorial, prod
 
 import numpy as np
 
-from eigenarray.core.arrays import Floats, Ints, codes, ratio
+from eigenarray.core.arrays import Floats, Ints, codes
 from eigenarray.stats.compiling import njit
+from eigenarray.stats.nulls.p_value import permutation_p_value
 
 TILE = 256
 
@@ -116,7 +117,7 @@ class Relabellings:
     @property
     def smallest_p(self) -> float:
         """The least p-value that they can give."""
-        return self.symmetry / self.possible if self.exact else 1 / (self.count + 1)
+        return float(self.p_value(self.symmetry if self.exact else 0, self.count))
 
     def tile(self, index: int) -> Ints:
         """Relabellings `index * TILE` onwards, one a row."""
@@ -133,10 +134,9 @@ class Relabellings:
         """All that are used, one a row."""
         return np.vstack(list(self.tiles()))
 
-    def p_value(self, as_extreme: Ints | Floats | int, tried: Ints | int) -> Floats:
-        """A sampled p counts the observed labelling too, so it is never 0 (Phipson and Smyth)."""
-        observed = 0 if self.exact else 1
-        return ratio(as_extreme + observed, tried + observed)
+    def p_value(self, n_as_extreme: Ints | Floats | int, n_draws: Ints | int) -> Floats:
+        """Return the p-value when `n_as_extreme` of `n_draws` of these reach the observed value."""
+        return permutation_p_value(n_as_extreme, n_draws, exact=self.exact)
 
     def _enumerate(self, first: int, rows: int) -> Ints:
         return _unrank(first, rows, self._counts, np.array(self._arrangements), self._positions)

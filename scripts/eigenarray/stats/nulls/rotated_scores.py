@@ -10,8 +10,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from eigenarray.core.arrays import Floats, Ints, ratio
+from eigenarray.core.arrays import Floats, Ints
 from eigenarray.stats.nulls.layout import padded
+from eigenarray.stats.nulls.p_value import permutation_p_value
 from eigenarray.stats.nulls.relabelling import TILE
 
 # Keeps these draws apart from the relabellings' of the same seed.
@@ -51,21 +52,13 @@ class Rotations:
     count: int
     seed: int
     mirrored = False
-
-    @property
-    def smallest_p(self) -> float:
-        """The least p-value that they can give."""
-        return 1 / (self.count + 1)
+    p_value = staticmethod(permutation_p_value)
 
     def tile(self, index: int) -> Directions:
         """Directions `index * TILE` onwards."""
         rows = min(TILE, self.count - index * TILE)
         generator = np.random.default_rng([self.seed, index, STREAM])
         return Directions(generator.standard_normal((rows, self.edges[-1])), self.edges)
-
-    def p_value(self, as_extreme: Ints | Floats | int, tried: Ints | int) -> Floats:
-        """The observed data count as one more draw."""
-        return ratio(as_extreme + 1, tried + 1)
 
 
 class RotatedGenes:

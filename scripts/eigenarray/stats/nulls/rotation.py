@@ -17,13 +17,17 @@ from typing import Literal
 import numpy as np
 
 from eigenarray.core.arrays import Floats, ratio
+from eigenarray.design.comparison import Comparison
 from eigenarray.design.model import Model
+from eigenarray.design.outcomes import Survival
+from eigenarray.stats.models.correlation import with_correlation
 from eigenarray.stats.models.least_squares import Batch, batches, residual_overlaps, without_gaps
 from eigenarray.stats.nulls.rotated_scores import RotatedGenes, Rotations
 from eigenarray.stats.nulls.statistic import Scorer
 
 # The denominator: Welch's standard error, the pooled one, or the sum of the groups' SDs.
 Spread = Literal["welch", "pooled", "sum"]
+MOST_GENES_FOR_CORRELATION = 2000
 
 
 def _non_negative_solution(matrix: Floats, target: Floats) -> Floats:
@@ -192,3 +196,18 @@ class RotationTest:
     def statistic(self, rows: Floats) -> Scorer:
         """For some of `rows`, the function from directions to directions x genes."""
         return RotatedGenes(rows, self._edges, self._spread == "sum", self._fudge)
+
+
+def rotation_tests(
+    comparison: Comparison, values: Floats, spread: Spread = "welch", fudge: float = 0.0
+) -> list[RotationTest]:
+    """Return a test of genes x units for each row of the comparison's contrast.
+
+    The list is empty if the design leaves no residuals to rotate.
+    """
+    if isinstance(comparison.outcome, Survival):
+        return []
+    subsample = values[:: 1 + len(values) // MOST_GENES_FOR_CORRELATION]
+    model = with_correlation(comparison.error_model, subsample)
+    tests = [RotationTest(values, model, row, spread, fudge) for row in comparison.contrast]
+    return tests if all(test.possible for test in tests) else []

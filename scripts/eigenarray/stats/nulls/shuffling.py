@@ -11,6 +11,7 @@ from scipy.special import ndtri
 
 from eigenarray.core.arrays import Floats, Ints, median, observed_count, standardized
 from eigenarray.core.parallel import with_progress
+from eigenarray.stats.nulls.p_value import permutation_p_value
 
 Within = Literal["genes", "samples", "matrix"]
 SHUFFLED_CONTROLS = 5
@@ -101,4 +102,4 @@ def against_controls(
     kinds = ["rotated"] * rotations + ["shuffled"] * len(mixed)
     table = pd.DataFrame({"control": kinds, "score": [*turned[:, 0], *mixed]})
     as_high = np.sum(turned >= observed, axis=0)
-    return (1 + as_high) / (1 + rotations), table
+    return permutation_p_value(as_high, rotations), table

@@ -7,6 +7,7 @@ import scipy
 
 from eigenarray.core.arrays import Floats, Ints, chunks, ratio
 from eigenarray.core.parallel import with_progress
+from eigenarray.stats.nulls.p_value import permutation_p_value
 from eigenarray.stats.nulls.shuffling import rotated
 from eigenarray.stats.structure.agreement import silhouettes
 from eigenarray.stats.structure.medoids import k_medoids
@@ -63,5 +64,5 @@ def silhouette_test(
     null = [widths(rotated(compact, blocks, generator)) for _ in with_progress(range(rotations))]
     found = np.array([widths(compact), *null])
     z = np.nan_to_num(ratio(found - found.mean(axis=0), found.std(axis=0)))
-    best_of_each = z.max(axis=1)
-    return found, (best_of_each[:, None] >= z[0]).mean(axis=0)
+    best_of_each = z[1:].max(axis=1)
+    return found, permutation_p_value((best_of_each[:, None] >= z[0]).sum(axis=0), rotations)

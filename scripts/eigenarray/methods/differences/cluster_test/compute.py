@@ -12,7 +12,7 @@ from eigenarray.design.comparison import Comparison, compare
 from eigenarray.design.outcomes import Zero
 from eigenarray.methods.differences.cluster_test.spec import Spec
 from eigenarray.stats.models.linear_model import null_residuals
-from eigenarray.stats.nulls.chance import draws_described, familywise_within_strata
+from eigenarray.stats.nulls.chance import RelabellingAndRotation
 from eigenarray.stats.nulls.permutation import permutation_test
 from eigenarray.stats.nulls.statistic import score
 from eigenarray.stats.structure.cluster_means import ClusterMeans, cluster_means
@@ -118,18 +118,18 @@ def compute(job: Job, spec: Spec) -> Findings:
     comparison = _comparison(job)
     kept, clusters = _clusters(comparison, spec)
     ids = job.data.genes.index[kept]
-    tests = familywise_within_strata(
+    tests = RelabellingAndRotation(
         comparison,
         clusters.means,
         n_permutations=spec.permutations,
         seed=job.seed,
         relabel_only=spec.relabel_only,
     )
-    p = tests.p_values(tests.count())
+    p_raw, p_maxt = tests.p_values()
 
     strengths = np.nan_to_num(np.abs(tests.observed))
     ranked = np.argsort(-strengths, kind="stable")
-    passing = ranked[p.maxt[ranked] <= spec.alpha]
+    passing = ranked[p_maxt[ranked] <= spec.alpha]
     carried_by = _carried_by(comparison, clusters, strengths, passing, ids)
     separate = _separate(clusters, passing[carried_by[passing] == ""])
 
@@ -138,8 +138,8 @@ def compute(job: Job, spec: Spec) -> Findings:
         "node": places + 1,
         "size": clusters.sizes,
         "statistic": tests.observed,
-        "p_permutation": p.raw,
-        "p_maxt": p.maxt,
+        "p_permutation": p_raw,
+        "p_maxt": p_maxt,
         "carried_by": carried_by,
         "separate": np.isin(places, separate),
     }
@@ -154,4 +154,4 @@ def compute(job: Job, spec: Spec) -> Findings:
         "separate_sizes": clusters.sizes[separate],
         "only_in_clusters": np.sum(~(members["p_maxt_alone"] <= spec.alpha)),
     }
-    return Findings(tables, comparison.description() | draws_described(tests) | summary)
+    return Findings(tables, comparison.description() | tests.description() | summary)

@@ -15,7 +15,7 @@ from eigenarray.methods.differences.gene_sets.spec import Spec
 from eigenarray.stats.models.linear_model import null_residuals
 from eigenarray.stats.models.multiplicity import benjamini_hochberg
 from eigenarray.stats.models.set_tests import set_means
-from eigenarray.stats.nulls.chance import draws_described, familywise_within_strata
+from eigenarray.stats.nulls.chance import RelabellingAndRotation
 
 
 def _scores(sets: Sets, comparison: Comparison) -> tuple[Floats, Floats]:
@@ -39,25 +39,25 @@ def between_groups(sets: Sets, job: Job, spec: Spec) -> tuple[pd.DataFrame, dict
     kept = of_usable_size(sizes, spec)
     if not kept.any():
         raise InputError("No set has enough genes that vary.")
-    tests = familywise_within_strata(
+    tests = RelabellingAndRotation(
         comparison,
         scores[kept],
         n_permutations=spec.permutations,
         seed=job.seed,
         relabel_only=spec.relabel_only,
     )
-    p = tests.p_values(tests.count())
+    p_raw, p_maxt = tests.p_values()
     by_set = {
         "genes": sizes[kept],
         "statistic": tests.observed,
-        "p_permutation": p.raw,
-        "p_maxt": p.maxt,
-        "q_value": benjamini_hochberg(p.raw),
+        "p_permutation": p_raw,
+        "p_maxt": p_maxt,
+        "q_value": benjamini_hochberg(p_raw),
     }
     table = pd.DataFrame(by_set, sets.names[kept])
     table = table.sort_values("statistic", key=np.abs, ascending=False, kind="stable")
     summary = {
-        "statistic": tests.description()["permutation"]["statistic"],
-        "significant": np.sum(p.maxt <= spec.alpha),
+        "statistic": tests.permutation.name,
+        "significant": np.sum(p_maxt <= spec.alpha),
     }
-    return table, comparison.description() | draws_described(tests) | summary
+    return table, comparison.description() | tests.description() | summary

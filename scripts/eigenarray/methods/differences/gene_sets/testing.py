@@ -22,7 +22,7 @@ from eigenarray.stats.models import set_tests
 from eigenarray.stats.models.least_squares import without_gaps
 from eigenarray.stats.models.linear_model import null_residuals
 from eigenarray.stats.models.multiplicity import benjamini_hochberg
-from eigenarray.stats.nulls.familywise import Familywise
+from eigenarray.stats.nulls.permutation import permutation_test
 
 # Survival pools the relabelled scores of all sets, so many sets need fewer relabellings.
 POOLED_SCORES = 5_000_000
@@ -145,25 +145,20 @@ def _against_survival(sets: Sets, job: Job, spec: Spec) -> tuple[Tested, dict[st
     """Cox's score of each set's mean, against that of all sets when the outcomes are relabelled."""
     comparison = compare(testable(job.data, job.experiment), job.experiment)
     values = arrays.standardized(null_residuals(comparison.values, comparison.model))
-    genes = _Genes(
-        sets, Familywise(comparison, values, n_permutations=1, seed=job.seed).observed, spec
-    )
+    by_gene = permutation_test(comparison, n_permutations=1, seed=job.seed).maxt(values)
+    genes = _Genes(sets, by_gene.observed, spec)
     table = genes.table(*np.full((2, len(genes.kept)), np.nan))
     relabellings = 0
     if len(table):
         most = min(spec.permutations, max(POOLED_SCORES // len(table), FEWEST_RELABELLINGS))
         scores = set_tests.set_means(genes.rows_of_sets, values)
-        tests = Familywise(comparison, scores, n_permutations=most, seed=job.seed)
-        p = tests.p_values(tests.count(Share(threads=job.threads))).relabelled.pooled
-        df = (
-            values.shape[1]
-            - comparison.strata.max()
-            - comparison.model.basis().columns.shape[1]
-            - 2
-        )
+        permutation = permutation_test(comparison, n_permutations=most, seed=job.seed)
+        tests = permutation.maxt(scores)
+        p = tests.p_values(tests.count(Share(threads=job.threads))).pooled
+        df = values.shape[1] - comparison.strata.max() - comparison.model.whole.basis.shape[1] - 2
         table = genes.table(tests.observed, p)
         table = table.assign(**genes.against_others(values, df))
-        relabellings = tests.description()["permutation"]["relabellings"]
+        relabellings = permutation.relabellings.count
     table = _judged(table, spec.alpha)
     tested = Tested(job.experiment.terms.overall, table, genes.z, has_direction=True)
     return tested, {"relabellings": relabellings}

@@ -8,7 +8,7 @@ from eigenarray.core.arrays import Floats, Ints
 from eigenarray.core.results import Findings
 from eigenarray.design.comparison import Comparison, compare
 from eigenarray.methods.differences.neighbourhood.spec import Spec
-from eigenarray.stats.nulls.chance import Null, null_distributions
+from eigenarray.stats.nulls.chance import Null, RelabellingAndRotation
 from eigenarray.stats.nulls.permutation import permutation_test
 from eigenarray.stats.nulls.statistic import score
 
@@ -61,7 +61,7 @@ def compute(job: Job, spec: Spec) -> Findings:
     """
     comparison = compare(job.data, job.experiment)
     observed = _signal_to_noise(comparison)
-    nulls, draws = null_distributions(
+    tests = RelabellingAndRotation(
         comparison,
         comparison.values,
         "signal_to_noise",
@@ -69,9 +69,11 @@ def compute(job: Job, spec: Spec) -> Findings:
         seed=job.seed,
         relabel_only=spec.relabel_only,
     )
-    curves = _curves(observed, nulls, comparison.levels)
+    curves = _curves(observed, tests.distributions(), comparison.levels)
     genes = pd.DataFrame({"signal_to_noise": observed}, job.data.genes.index)
     # Genes that tie keep their order, whatever their last bits.
     genes = genes.iloc[np.argsort(-np.abs(observed).round(12), kind="stable")]
     summary = {"quoted": curves[curves["threshold"] == QUOTED].to_dict("records")}
-    return Findings({"curves": curves, "genes": genes}, comparison.description() | draws | summary)
+    return Findings(
+        {"curves": curves, "genes": genes}, comparison.description() | tests.description() | summary
+    )

@@ -12,7 +12,7 @@ from eigenarray.design.outcomes import Survival
 from eigenarray.methods.differences.sam.spec import Spec
 from eigenarray.stats.models.linear_model import fit
 from eigenarray.stats.nulls import sam
-from eigenarray.stats.nulls.chance import null_distributions
+from eigenarray.stats.nulls.chance import RelabellingAndRotation
 
 
 def _comparison(job: Job) -> Comparison:
@@ -58,7 +58,7 @@ def compute(job: Job, spec: Spec) -> Findings:
     fudge = sam.fudge_factor(effect, error)
     d = effect / (error + fudge)
 
-    nulls, draws = null_distributions(
+    tests = RelabellingAndRotation(
         comparison,
         comparison.values[usable],
         "pooled_t",
@@ -67,7 +67,7 @@ def compute(job: Job, spec: Spec) -> Findings:
         relabel_only=spec.relabel_only,
         fudge=fudge,
     )
-    found = sam.delta_table(d, *(null.scores() for null in nulls))
+    found = sam.delta_table(d, *(null.scores() for null in tests.distributions()))
     passing = found.rows[found.rows["fdr_mean"] <= spec.fdr]
     chosen = passing.iloc[0] if len(passing) else pd.Series(np.nan, found.rows.columns)
 
@@ -80,4 +80,4 @@ def compute(job: Job, spec: Spec) -> Findings:
         "chosen": chosen.to_dict() if len(passing) else None,
     }
     tables = {"genes": genes, "deltas": found.rows}
-    return Findings(tables, comparison.description() | draws | summary)
+    return Findings(tables, comparison.description() | tests.description() | summary)

@@ -25,8 +25,8 @@ from eigenarray.methods.differences.test.hazards import fit_hazards
 from eigenarray.methods.differences.test.moderated import fit_contrasts
 from eigenarray.methods.differences.test.resampling import Resampling
 from eigenarray.methods.differences.test.spec import Spec
-from eigenarray.stats.nulls.familywise import Familywise
 from eigenarray.stats.nulls.moderated_maxt import ModeratedMaxT, Residuals, residuals_to_rotate
+from eigenarray.stats.nulls.permutation import PermutationTest, permutation_test
 
 
 def requirement(spec: Spec) -> Requirement:
@@ -70,15 +70,12 @@ def _fit(data: Dataset, job: Job, spec: Spec) -> _Fit:
     return _Fit(fits, models.level, models.about, residuals, models.unread)
 
 
-def _relabelling(comparison: Comparison, job: Job, spec: Spec) -> Familywise:
-    return Familywise(
-        comparison,
-        comparison.values,
-        "welch_t" if len(comparison.levels) > 2 else spec.statistic,
-        n_permutations=spec.permutations,
-        seed=job.seed,
-        relabel_only=True,
-    )
+def _permutation(comparison: Comparison, job: Job, spec: Spec) -> PermutationTest | None:
+    """Return the contrast's permutation test, or None if the strata leave nothing to relabel."""
+    if comparison.confounded:
+        return None
+    name = "welch_t" if len(comparison.levels) > 2 else spec.statistic
+    return permutation_test(comparison, name, n_permutations=spec.permutations, seed=job.seed)
 
 
 def _resampling(data: Dataset, job: Job, spec: Spec, fit: _Fit) -> Iterator[Resampling]:
@@ -94,8 +91,8 @@ def _resampling(data: Dataset, job: Job, spec: Spec, fit: _Fit) -> Iterator[Resa
             residuals = None if "moderated_f" in table else fit.residuals
             p_values = table["p_moderated"].to_numpy()
             moderated = ModeratedMaxT(p_values, residuals, spec.permutations, job.seed)
-        relabelling = _relabelling(comparison, job, spec)
-        yield Resampling(comparison, relabelling, moderated, spec.relabel_only)
+        permutation = _permutation(comparison, job, spec)
+        yield Resampling(comparison, permutation, moderated, spec.relabel_only)
 
 
 def questions(job: Job, spec: Spec) -> Iterator[str]:
@@ -108,7 +105,7 @@ def check(job: Job, spec: Spec) -> None:
     one_gene = replace(job, data=job.data.take_genes(np.arange(1)))
     data = _testable(one_gene, spec)
     for contrast in asking.contrasts_of(one_gene.experiment):
-        _relabelling(compare(data, one_gene.experiment, contrast), one_gene, spec)
+        _permutation(compare(data, one_gene.experiment, contrast), one_gene, spec)
 
 
 def resample(job: Job, spec: Spec, share: Share) -> Tallies:

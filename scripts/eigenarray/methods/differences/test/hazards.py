@@ -25,7 +25,7 @@ def fit_hazards(
     """
     experiment = with_independent_units(experiment)
     patients = patients_of(experiment)
-    values = experiment.units.average(experiment.own_samples(data).values)
+    values = experiment.units.average(experiment.select_samples(data).values)
     per_doubling = data.scale in LOG2_PER_UNIT
     in_units = values * LOG2_PER_UNIT[data.scale] if per_doubling else arrays.standardized(values)
     fits = fit_each_gene(in_units, patients.covariates.to_numpy(), patients.follow_up)

@@ -1,6 +1,7 @@
 """What the test resamples for one contrast: the samples' labels, and rotations of the residuals."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,8 +11,9 @@ from eigenarray.analysis.job import Tallies
 from eigenarray.core.parallel import Share
 from eigenarray.design.comparison import Comparison
 from eigenarray.stats.models.multiplicity import benjamini_hochberg, bonferroni
-from eigenarray.stats.nulls.familywise import Familywise
+from eigenarray.stats.nulls.maxt import MaxT, PValues
 from eigenarray.stats.nulls.moderated_maxt import ModeratedMaxT
+from eigenarray.stats.nulls.permutation import PermutationTest
 
 
 @dataclass(frozen=True)
@@ -19,21 +21,30 @@ class Resampling:
     """The resampling tests of one contrast."""
 
     comparison: Comparison
-    relabelling: Familywise
+    # None if the contrast is confounded with the strata.
+    permutation: PermutationTest | None
     # None where `p_maxt` is relabelling's: against survival, or with `relabel_only`.
     moderated: ModeratedMaxT | None
     relabel_only: bool
 
+    @cached_property
+    def _relabelled(self) -> MaxT | None:
+        return self.permutation.maxt(self.comparison.values) if self.permutation else None
+
     def count(self, share: Share) -> Tallies:
         """Return this share's tallies, by the name of the test."""
-        tallies = self.relabelling.count(share)
+        tallies = {"relabelled": self._relabelled.count(share)} if self._relabelled else {}
         if self.moderated:
             tallies["moderated"] = self.moderated.count(share)
         return tallies
 
     def with_p_values(self, table: pd.DataFrame, tallies: Tallies) -> pd.DataFrame:
         """Return the contrast's table of genes with the resampled and the adjusted p-values."""
-        relabelled = self.relabelling.p_values(tallies).relabelled
+        statistic = np.full(len(table), np.nan)
+        relabelled = PValues(statistic, statistic, statistic)
+        if self._relabelled:
+            statistic = self._relabelled.observed
+            relabelled = self._relabelled.p_values(tallies["relabelled"])
         if "p_moderated" not in table:
             table = table.assign(p_pooled=relabelled.pooled)
         q_values = benjamini_hochberg(table.get("p_moderated", table.get("p_pooled")).to_numpy())
@@ -44,7 +55,7 @@ class Resampling:
         no_permutation = np.isnan(relabelled.raw)
         no_q_value = np.isnan(q_values)
         return table.assign(
-            statistic=self.relabelling.observed,
+            statistic=statistic,
             p_permutation=relabelled.raw,
             p_maxt=maxt,
             p_maxt_relabelled=relabelled.maxt,
@@ -60,7 +71,12 @@ class Resampling:
 
     def description(self) -> dict[str, Any]:
         """Return what a report says of the design, and of what `p_maxt` rests on (`nulls`)."""
-        about = self.comparison.description() | self.relabelling.description()
+        about = self.comparison.description()
+        about |= {"permutation": None, "rotations": 0, "nulls": [], "smallest_maxt": None}
+        if self.permutation:
+            about["permutation"] = self.permutation.description()
+            about["nulls"] = ["relabelling"]
+            about["smallest_maxt"] = self.permutation.relabellings.smallest_p
         if self.moderated:
             rotations = self.moderated.n_rotations
             about |= {"nulls": ["moderated"], "rotations": rotations, "smallest_maxt": 0}

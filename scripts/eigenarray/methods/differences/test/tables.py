@@ -9,7 +9,7 @@ from scipy.special import bdtr
 from eigenarray.core import arrays
 from eigenarray.design.comparison import Comparison
 from eigenarray.design.contrasts import Contrast
-from eigenarray.stats.nulls.familywise import rotation_tests
+from eigenarray.stats.nulls.rotation import rotation_tests
 
 LEADING = ["log2_fold", "welch_t", "p_permutation", "p_maxt", "moderated_t", "q_value"]
 ONE_WAY_SHARE = 0.8
@@ -22,7 +22,7 @@ def with_groups_described(
     """Welch's t for a contrast of groups; and for a pair, their means."""
     table = table.copy()
     single = len(contrast.weights) == len(comparison.contrast) == 1
-    if single and comparison.errors.components.max() > 0:
+    if single and comparison.error_model.components.max() > 0:
         for test in rotation_tests(comparison, comparison.values):
             table["welch_t"] = test.observed
     if len(contrast.groups) == len(comparison.levels) == 2 and "difference" in table:

@@ -78,7 +78,7 @@ def _judged_by_model(job: Job) -> pd.Series | None:
     experiment = experiment_of_test(job.data, job.design)
     if experiment is None or job.data.scale in ("counts", "linear"):
         return None
-    return residual_ratios(experiment.own_samples(job.data).values, experiment)
+    return residual_ratios(experiment.select_samples(job.data).values, experiment)
 
 
 def _described(sets: list[Ints], correlations: Floats, ids: pd.Index) -> list[dict[str, Any]]:

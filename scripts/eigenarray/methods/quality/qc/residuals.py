@@ -6,6 +6,7 @@ import pandas as pd
 from eigenarray.core import arrays
 from eigenarray.core.arrays import Bools, Floats, Ints
 from eigenarray.design.experiment import Experiment
+from eigenarray.design.model import ALIASED
 
 MOST_GENES = 3000
 FEWEST_GENES = 20
@@ -35,7 +36,7 @@ def _residuals(values: Floats, matrix: Floats, trusted: Bools) -> tuple[Floats, 
 
     The residuals, genes x samples, are scaled to have the variance of the errors.
     """
-    inverse = np.linalg.pinv(matrix[trusted], rcond=1e-10)
+    inverse = np.linalg.pinv(matrix[trusted], rcond=ALIASED)
     leverages = np.square(matrix @ inverse).sum(axis=1)
     gaps = np.isnan(values[:, trusted])
     fitted = np.broadcast_to(np.nan_to_num(arrays.mean(values))[:, None], values.shape)
@@ -78,7 +79,7 @@ def _worst(ratios: Floats, matrix: Floats, distances: Floats) -> int:
 
     A group or a pair of two shares one residual. Then the one at the greater distance is taken.
     """
-    projection = np.eye(len(matrix)) - matrix @ np.linalg.pinv(matrix, rcond=1e-10)
+    projection = np.eye(len(matrix)) - matrix @ np.linalg.pinv(matrix, rcond=ALIASED)
     worst = np.nanargmax(ratios)
     free = np.diag(projection)
     shares = ~np.isnan(ratios) & (projection[worst] ** 2 > 0.999 * free * free[worst])

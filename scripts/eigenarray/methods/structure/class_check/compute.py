@@ -14,6 +14,7 @@ from eigenarray.stats.learning.classifiers import weighted_voting
 from eigenarray.stats.learning.ranking import Ranker
 from eigenarray.stats.learning.rules import Classifier
 from eigenarray.stats.learning.validation import Procedure, Scheme, out_of_fold
+from eigenarray.stats.nulls.p_value import permutation_p_value
 from eigenarray.stats.nulls.shuffling import rotated
 from eigenarray.stats.structure.prototypes import k_means
 
@@ -83,7 +84,7 @@ def compute(job: Job, spec: Spec) -> Findings:
     controls = _controls(values, labels, codes(units.blocks[kept]), spec, job.seed)
     # The mean feels the samples between two classes; the median is near 1 for any clustering.
     as_strong = (controls["mean_strength"] >= strengths.mean()).groupby(controls["control"])
-    p = (1 + as_strong.sum()) / (1 + as_strong.size())
+    p = as_strong.apply(lambda draws: float(permutation_p_value(draws.sum(), len(draws))))
 
     tables = {
         "samples": pd.DataFrame({"cluster": classes[kept], "strength": strengths}),

@@ -69,7 +69,7 @@ def _discriminant(data: Dataset, job: Job, spec: Spec) -> tuple[Tables, dict[str
 
     experiment = job.experiment.subset(data.samples.index)
     experiment.require_group_sizes(FEWEST_TO_PREDICT)
-    data = experiment.own_samples(data)
+    data = experiment.select_samples(data)
     labels = experiment.outcome.conditions
     levels = experiment.outcome.levels
     folds = stratified_group_folds(labels, experiment.subjects, 3, np.random.default_rng(job.seed))

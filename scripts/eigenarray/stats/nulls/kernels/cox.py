@@ -3,8 +3,8 @@
 import numpy as np
 
 from eigenarray.core.arrays import Bools, Floats, Ints
+from eigenarray.design.model import ALIASED_SQUARED
 from eigenarray.stats.compiling import njit
-from eigenarray.stats.models.cox import ALIASED
 from eigenarray.stats.nulls.kernels.lanes import (
     filled,
     inverse_root,
@@ -38,4 +38,4 @@ def standardize(
                         lost = multiply_add(mixed, surviving, lost)
             information = load(rest, (b, run * LANES)) - lost
             z = load(u, (b, run * LANES)) * inverse_root(information)
-            store(u, (b, run * LANES), where(information > ALIASED, z, np.nan))
+            store(u, (b, run * LANES), where(information > ALIASED_SQUARED, z, np.nan))

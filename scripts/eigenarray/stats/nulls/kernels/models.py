@@ -3,6 +3,7 @@
 import numpy as np
 
 from eigenarray.core.arrays import Floats, Ints
+from eigenarray.design.model import ALIASED_SQUARED
 from eigenarray.stats.compiling import njit
 from eigenarray.stats.nulls.kernels.lanes import (
     filled,
@@ -15,8 +16,6 @@ from eigenarray.stats.nulls.kernels.lanes import (
 )
 from eigenarray.stats.nulls.layout import LANES
 from eigenarray.stats.nulls.statistic import NO_SPREAD
-
-ALIASED = 1e-9
 
 
 @njit(cache=True, nogil=True)
@@ -66,10 +65,10 @@ def allow_for_gaps(
                     if k < j:
                         store(factor, (j, k, 0), rest * load(factor, (k, k, 0)))
                         continue
-                    inverse = where(rest > ALIASED, inverse_root(rest), 0.0)
+                    inverse = where(rest > ALIASED_SQUARED, inverse_root(rest), 0.0)
                     store(factor, (j, j, 0), inverse)
                     length = rest * inverse
-                    present = where(rest > ALIASED, 1.0, 0.0)
+                    present = where(rest > ALIASED_SQUARED, 1.0, 0.0)
                     rank += present
                     if j >= terms - tested:
                         tested_rank += present
