@@ -207,3 +207,12 @@ def test_a_word_among_a_covariates_numbers_is_refused(rng):
     data = dataset(rng.normal(size=(9, 6)), group="aaabbb", age=[50, 61, ">89", 44, 70, 58])
     with pytest.raises(InputError, match="'s2' has '>89'"):
         run("test", data, GROUP | {"covariates": ["age"]})
+
+
+def test_the_smallest_p_allows_for_samples_that_lack_their_pair(rng):
+    groups = np.array(list("aaaaabbbbbaab"))
+    values = rng.normal(size=(30, 13)) + 50 * (groups == "b")
+    data = dataset(values, group=groups, pair=list("ABCDEABCDEFGH"))
+    found = run("test", data, {"group": "group", "block": "pair"})
+    assert found.summary["permutation"]["smallest_p"] == 2 / 32
+    assert found.tables["genes"]["p_permutation"].min() == 2 / 32

@@ -80,7 +80,10 @@ def permutation_test(
     )
     symmetry = 1
     if comparison.levels and not model.covariates.size:
-        symmetry = within_strata(comparison.groups).symmetry
+        # A stratum of one group adds nothing to the effect, and so cannot break the symmetry.
+        informing = comparison.informing
+        groups = codes(comparison.groups[informing])
+        symmetry = within_strata(groups, blocks=comparison.strata[informing]).symmetry
     name = "f" if model.tested_df > 1 else "model_t"
     statistic = model_statistic(model, labels, fudge)
     return PermutationTest(name, statistic, within_strata(labels, symmetry=symmetry))
