@@ -11,7 +11,9 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
-from eigenarray.stats.learning import classifiers, performance, rules, scaling, svm, validation
+from eigenarray.design.folds import stratified_group_folds
+from eigenarray.stats.learning import classifiers, performance, rules, scaling, svm
+from eigenarray.stats.learning.procedure import Procedure, out_of_fold
 from eigenarray.stats.learning.ranking import Ranker
 from helpers import with_gaps
 
@@ -22,8 +24,8 @@ SIZES, ONE = np.array([3, 12]), np.array([1.0])
 def problem(request, rng):
     labels = rng.permutation(np.arange(40) % 7 % request.param)
     x = rng.normal(size=(40, 12)) + 0.6 * rng.normal(size=(request.param, 12))[labels]
-    train, test = scaling.standardize(x, np.arange(30), np.arange(30, 40), np.arange(12))
-    return train, labels[:30], test
+    scaling.rescale(x, *scaling.learn_scaling(x[:30]))
+    return x[:30], labels[:30], x[30:]
 
 
 def test_svm_equals_scikit_learn(problem):
@@ -92,16 +94,15 @@ def test_per_class_takes_both_ends_of_signal_to_noise(rng):
 
 def test_leave_one_out_equals_a_scikit_learn_pipeline(rng):
     x, labels = rng.normal(size=(24, 150)), np.arange(24) % 3
-    procedure = validation.Procedure(
+    procedure = Procedure(
         x,
         Ranker(x, "f", per_class=False, keep=10),
         [rules.Classifier("centroid", classifiers.nearest_centroid, ONE)],
         np.array([10]),
-        validation.Scheme(None, 1, 0),
         np.arange(24),
         np.ones(24),
     )
-    scores = validation.out_of_fold(procedure.cross_validate(labels, rng))
+    scores = out_of_fold([procedure.hold_out(labels, rng, np.eye(24, dtype=bool))])
     pipeline = make_pipeline(SelectKBest(k=10), StandardScaler(), NearestCentroid())
     assert_array_equal(
         scores[0, 0].argmax(axis=1), cross_val_predict(pipeline, x, labels, cv=LeaveOneOut())
@@ -113,7 +114,7 @@ def test_folds_are_stratified_and_keep_subjects_whole(sizes, folds, seed):
     rng = np.random.default_rng(seed)
     classes = np.repeat(np.arange(len(sizes)), sizes)
     subjects = rng.permutation(np.repeat(np.arange(len(classes)), rng.integers(1, 4, len(classes))))
-    dealt = validation.stratified_group_folds(classes[subjects], subjects, folds, rng)
+    dealt = stratified_group_folds(classes[subjects], subjects, folds, rng)
     pairs = np.unique(np.column_stack([subjects, dealt]), axis=0)
     assert len(pairs) == len(classes)
     for label in range(len(sizes)):

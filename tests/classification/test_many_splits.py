@@ -6,9 +6,10 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy import stats
 from sklearn.metrics import roc_curve
 
-from eigenarray.stats.learning import performance, validation
+from eigenarray.stats.learning import performance
 from eigenarray.stats.learning.catalogue import CLASSIFIERS
 from eigenarray.stats.learning.predictor import Predictor, rule_of
+from eigenarray.stats.learning.procedure import Procedure
 from eigenarray.stats.learning.ranking import Ranker
 from eigenarray.stats.learning.rules import Classifier
 from helpers import with_gaps
@@ -16,15 +17,15 @@ from helpers import with_gaps
 QUICK = [name for name, entry in CLASSIFIERS.items() if not entry.from_scikit_learn]
 
 
-def procedure_for(x, scheme):
-    return validation.Procedure(
+def procedure_for(x, inner_folds=0):
+    return Procedure(
         x,
         Ranker(x, "f", per_class=False, keep=13),
         [Classifier(name, rule_of(name), np.array([1.0, 3.0])) for name in QUICK],
         np.array([6, 13]),
-        scheme,
         np.arange(len(x)),
         np.ones(len(x)),
+        inner_folds,
     )
 
 
@@ -58,11 +59,11 @@ def test_the_grid_of_unequal_splits_equals_their_predictors(rng, classes):
     labels = np.arange(45) % classes
     testing = np.array([rng.permutation(45) < count for count in (3, 19, 1)])
     genes = np.array([rng.permutation(30)[:13] for _ in testing])
-    procedure = procedure_for(x, validation.Scheme(None, 1, 0))
+    procedure = procedure_for(x)
     grids = procedure.grid_scores(labels, ~testing, testing, genes)
     for name, grid in zip(QUICK, grids, strict=True):
         for step, option in np.ndindex(grid.shape[:2]):
-            size, setting = procedure.sizes[step], 1.0 + 2 * option
+            size, setting = procedure.gene_counts[step], 1.0 + 2 * option
             alone = [
                 Predictor.fit(
                     name, x[~test], labels[~test], own[:size], setting, np.zeros(classes)
@@ -73,15 +74,16 @@ def test_the_grid_of_unequal_splits_equals_their_predictors(rng, classes):
 
 
 def test_folds_are_the_same_however_many_are_scored_together(rng, monkeypatch):
-    procedure = procedure_for(rng.normal(size=(26, 40)), validation.Scheme(4, 1, 3))
+    procedure = procedure_for(rng.normal(size=(26, 40)), inner_folds=3)
     labels = np.arange(26) % 2
-    (together,) = procedure.cross_validate(labels, np.random.default_rng(0))
-    monkeypatch.setattr(validation, "VALUES_AT_ONCE", 1)
-    (apart,) = procedure.cross_validate(labels, np.random.default_rng(0))
-    for one, other in zip(together, apart, strict=True):
-        assert one.choices == other.choices
-        assert_array_equal(np.hstack(one.curves), np.hstack(other.curves))
-        assert_allclose(one.scores, other.scores, atol=1e-12)
+    test_sets = np.arange(26) // 7 == np.arange(4)[:, None]
+    together = procedure.hold_out(labels, np.random.default_rng(0), test_sets)
+    monkeypatch.setattr("eigenarray.stats.learning.procedure.VALUES_AT_ONCE", 1)
+    apart = procedure.hold_out(labels, np.random.default_rng(0), test_sets)
+    assert together.tuning.choices.any()
+    assert_array_equal(together.tuning.choices, apart.tuning.choices)
+    assert_array_equal(*(np.dstack(each.tuning.inner_errors) for each in (together, apart)))
+    assert_allclose(together.scores, apart.scores, atol=1e-12)
 
 
 @pytest.mark.parametrize("decimals", [-3, 0, 9])

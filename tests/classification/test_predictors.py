@@ -9,9 +9,9 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
 from eigenarray.stats.learning.catalogue import CLASSIFIERS
 from eigenarray.stats.learning.predictor import Predictor, rule_of
+from eigenarray.stats.learning.procedure import Procedure
 from eigenarray.stats.learning.ranking import Ranker
 from eigenarray.stats.learning.rules import Classifier
-from eigenarray.stats.learning.validation import Procedure, Scheme
 from helpers import with_gaps
 
 TRAIN = 30
@@ -32,9 +32,9 @@ def procedure_for(names, x, count, inner_folds=0, costs=None):
         Ranker(x[:count], "f", per_class=False, keep=12),
         [Classifier(n, rule_of(n), np.array([0.01] if n == "tree" else [1.0, 3.0])) for n in names],
         np.array([4, 12]),
-        Scheme(None, 1, inner_folds),
         np.arange(count),
         np.ones(count),
+        inner_folds,
         costs,
     )
 
@@ -52,8 +52,8 @@ def test_the_grid_equals_a_predictor_at_every_point(problem, name):
     training = np.arange(40)[None] < TRAIN
     (grid,) = procedure.grid_scores(labels, training, ~training, genes[None])
     for step, option in np.ndindex(grid.shape[:2]):
-        setting = procedure.classifiers[0].tuning[option]
-        predictor = fitted(name, x, labels, genes[: procedure.sizes[step]], setting)
+        setting = procedure.classifiers[0].settings[option]
+        predictor = fitted(name, x, labels, genes[: procedure.gene_counts[step]], setting)
         assert_allclose(predictor.predict(x[TRAIN:]), grid[step, option], atol=1e-10)
 
 
@@ -61,13 +61,13 @@ def test_the_grid_equals_a_predictor_at_every_point(problem, name):
 def test_a_fold_is_scored_as_by_the_predictor_of_its_training_set(problem, names, inner_folds):
     x, labels = problem
     costs = np.arange(1.0, labels.max() + 2) if inner_folds else None
-    (fold,) = procedure_for(names, x, 40, inner_folds, costs).hold_out(
-        labels, np.arange(40)[None] >= TRAIN, np.random.default_rng(0)
+    fold = procedure_for(names, x, 40, inner_folds, costs).hold_out(
+        labels, np.random.default_rng(0), np.arange(40)[None] >= TRAIN
     )
     final = procedure_for(names, x, TRAIN, inner_folds, costs).fit(
         labels[:TRAIN], np.random.default_rng(0)
     )
-    for predictor, scores in zip(final.predictors, fold.scores, strict=True):
+    for predictor, scores in zip(final, fold.scores, strict=True):
         assert_allclose(predictor.predict(x[TRAIN:]), scores, atol=1e-10)
 
 

@@ -34,15 +34,12 @@ def test_a_planted_class_is_predicted_from_the_planted_genes(rng):
 def test_a_samples_own_label_cannot_reach_its_prediction(rng):
     """The sharpest check for a leak: selection, tuning and the average included."""
     spec = settled("classify", GROUP)
-    setup = set_up(make_job(spec, lambda: planted(rng, "ab" * 8, shift=0.3)), spec, folds=None)
+    setup = set_up(make_job(spec, lambda: planted(rng, "ab" * 8, shift=0.3)), spec, None)
     flipped = np.where(np.arange(16) == 0, 1, setup.labels)
-    before, after = (
-        setup.procedure.cross_validate(own, np.random.default_rng(0))[0]
-        for own in (setup.labels, flipped)
-    )
-    assert_array_equal(before[0].scores, after[0].scores)
-    assert_array_equal(before[0].genes, after[0].genes)
-    assert not np.array_equal(before[1].scores, after[1].scores)
+    (before,), (after,) = (setup.cross_validate(labels, 0) for labels in (setup.labels, flipped))
+    assert_array_equal(before.scores[:, 0], after.scores[:, 0])
+    assert_array_equal(before.tuning.genes[0], after.tuning.genes[0])
+    assert not np.array_equal(before.scores[:, 1], after.scores[:, 1])
 
 
 def test_nothing_is_fitted_on_held_out_samples(rng):

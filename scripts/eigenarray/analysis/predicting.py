@@ -21,7 +21,7 @@ Shuffles = Annotated[int, Field(ge=0, le=1_000_000)]
 
 
 def default_shuffles(values: int) -> int:
-    """Fewer for a larger matrix."""
+    """Return the number of shuffles for a matrix of this many values: fewer if it is large."""
     if values <= 300_000:
         return 499
     return 199 if values <= 5_000_000 else 99
@@ -62,7 +62,7 @@ class Predicting(Analysis):
 
     @property
     def uses_estimators(self) -> bool:
-        """Whether any classifier is scikit-learn's, and so slow."""
+        """Return whether any classifier is scikit-learn's, and so slow."""
         return any(CLASSIFIERS[name].from_scikit_learn for name in self.classifiers)
 
 
@@ -93,7 +93,7 @@ class Classifying(Predicting, Sharded):
     If false it is taken as it is, and gets no call if its level is unlike the training data's."""
 
     def resampling_seconds(self, values: int) -> float:
-        """The time of all shuffles, on one core and a matrix of this many values."""
+        """Return the time of all shuffles, on one core and a matrix of this many values."""
         shuffles = default_shuffles(values) if self.permutations is None else self.permutations
         seconds = shuffles * (0.01 + values * 1e-8)
         if self.ranking == "svm_rfe":

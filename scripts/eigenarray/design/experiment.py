@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 import pandas as pd
@@ -26,6 +26,9 @@ from eigenarray.design.questions import group_terms, single_term
 from eigenarray.design.terms import Terms
 from eigenarray.design.time_course import lacks_times, time_terms, worth_following
 from eigenarray.design.units import Units, units_of
+
+if TYPE_CHECKING:
+    from eigenarray.design.folds import Validation
 
 FEWEST_TO_TEST = 2
 FEWEST_TO_PREDICT = 3
@@ -107,6 +110,23 @@ class Experiment:
         """Return the experiment whose one question is whether the design's groups differ."""
         by_group = replace(self, outcome=groups_of(self.sheet, self.design), fixed_terms=None)
         return by_group.subset(self.sheet.index[by_group.outcome.known])
+
+    def with_classes(self, classes: pd.Series) -> Self:
+        """Return the experiment whose groups are these classes, which have a name for each sample.
+
+        Samples with no class are left out. The series' name stands for a column of the sheet.
+        """
+        column = str(classes.name)
+        sheet = self.sheet.assign(**{column: classes.reindex(self.sheet.index, fill_value="")})
+        design = self.design.model_copy(update={"group": column, "reference": None})
+        return replace(self, sheet=sheet, design=design).between_groups()
+
+    def validation(self) -> "Validation":
+        """Return how a predictor of the outcome is cross-validated."""
+        # Imported late, since that module is built on this one.
+        from eigenarray.design.folds import validation_of
+
+        return validation_of(self)
 
     def with_covariates(self, names: list[str]) -> Self:
         """Return the experiment that adjusts for these of its covariates only."""

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from eigenarray.analysis.prediction.final import Arrivals
+from eigenarray.analysis.prediction.final import NewSamples
 from eigenarray.analysis.prediction.setup import Setup
 from eigenarray.analysis.stored.model import StoredModel, with_refusals
 from eigenarray.analysis.stored.rules import NO_CALL, Classes
@@ -21,45 +21,47 @@ RARE = 0.15
 
 
 def at_chance(setup: Setup, errors: pd.Series) -> bool:
-    """Whether the classifier of this row of the summary fails to beat shuffles, or guessing.
+    """Return whether a classifier, by its row of the summary, fails to beat chance.
 
-    Taking out uneven batches can make shuffled labels worse than guessing, and easy to beat.
+    It must beat guessing as well as the shuffles. Taking out uneven batches can make shuffled
+    labels worse than guessing, and easy to beat.
     """
     guessing = 1 - 1 / len(setup.levels)
     return bool(errors["p_permutation"] > CHANCE_LEVEL or errors["balanced_error"] >= guessing)
 
 
 def withheld(setup: Setup, errors: pd.Series) -> str:
-    """Why the classifier of this row of the summary is to call no new sample, or ""."""
-    if setup.confounded:
+    """Return why a classifier, by its row of the summary, is to call no new sample; or ""."""
+    if setup.validation.confounded:
         return "the training classes are confounded with blocks or covariates"
     return "the classifier is no better than chance" if at_chance(setup, errors) else ""
 
 
-def _of_new_samples(arrivals: Arrivals, rule: Classes, errors: pd.Series) -> pd.DataFrame:
-    setup = arrivals.setup
-    model = StoredModel(arrivals.intake, rule, withheld=withheld(setup, errors))
-    calls = model.call(*arrivals.prepared)
-    strangers = setup.new_batch[len(setup.labels) :]
-    calls.loc[strangers, "predicted"] = NO_CALL
-    calls.loc[strangers, "reason"] = f"no training sample shares its {setup.block}"
+def _of_new_samples(new: NewSamples, rule: Classes, errors: pd.Series) -> pd.DataFrame:
+    setup = new.setup
+    model = StoredModel(new.intake, rule, withheld=withheld(setup, errors))
+    calls = model.call(*new.prepared)
+    of_new_batch = setup.new_batch[len(setup.labels) :]
+    calls.loc[of_new_batch, "predicted"] = NO_CALL
+    batch = setup.validation.batch_column
+    calls.loc[of_new_batch, "reason"] = f"no training sample shares its {batch}"
     return calls
 
 
 def calls_of(
-    arrivals: Arrivals, rule: Classes, errors: pd.Series, validated: pd.DataFrame, truth: pd.Series
+    new: NewSamples, rule: Classes, errors: pd.Series, validated: pd.DataFrame, truth: pd.Series
 ) -> pd.DataFrame:
-    """All samples' calls by the classifier whose row of the summary is `errors`.
+    """Return all samples' calls by the classifier whose row of the summary is `errors`.
 
     `validated` has the training samples' calls, out of fold. The others are called as a stored
-    model calls them.
+    model calls them. `truth` has each sample's class, or "".
     """
-    data = arrivals.setup.data
+    data = new.setup.data
     count = len(validated)
     x = data.with_genes(pd.Index(rule.genes)).values.T[:count]
     parts = [with_refusals(validated, x, [""] * count)]
-    if len(arrivals.samples):
-        parts.append(_of_new_samples(arrivals, rule, errors))
+    if len(new.samples):
+        parts.append(_of_new_samples(new, rule, errors))
     calls = pd.concat(parts).set_axis(data.samples.index)
 
     role = np.where(data.held_out, "held out", "unlabelled").astype(object)
@@ -72,9 +74,13 @@ def calls_of(
 def possibly_mislabelled(
     calls: dict[str, pd.DataFrame], headline: pd.Series, truth: pd.Series
 ) -> pd.Series:
-    """The called samples that every classifier gets wrong, where that is a surprise."""
+    """Mark the called samples that every classifier gets wrong, where that is a surprise.
+
+    `calls` has each classifier's table from `calls_of`, and `headline` is the reported one's row of
+    the summary.
+    """
     reported = calls[str(headline.name)]
-    missed = np.all([own["most_likely"] != truth for own in calls.values()], axis=0) & (truth != "")
+    missed = np.all([each["most_likely"] != truth for each in calls.values()], axis=0)
     # One classifier's mistakes, or those of classifiers at chance, say nothing about a label.
     telling = len(calls) > 1 and headline["p_permutation"] <= CHANCE_LEVEL
     odd = reported["confidence"] >= (FAIRLY_CONFIDENT if headline["error"] <= RARE else CONFIDENT)
@@ -82,7 +88,7 @@ def possibly_mislabelled(
 
 
 def held_out_errors(calls: pd.DataFrame, truth: pd.Series, levels: list[str]) -> dict[str, float]:
-    """Every labelled held-out sample that has a score counts, whether it was called or not."""
+    """Return the errors on labelled held-out samples that have a score, called or not."""
     scored = (calls["role"] == "held out") & (truth != "") & ~calls["refused"]
     wrong = calls["most_likely"][scored] != truth[scored]
     found = {

@@ -10,10 +10,10 @@ import pandas as pd
 from eigenarray.analysis.job import Job, Tallies
 from eigenarray.analysis.predicting import Classifying
 from eigenarray.analysis.prediction import calls, tables
-from eigenarray.analysis.prediction.final import Arrivals, calibrated_rule, obstacle
+from eigenarray.analysis.prediction.final import NewSamples, calibrated_rule, why_not_storable
 from eigenarray.analysis.prediction.setup import Setup, set_up
-from eigenarray.analysis.prediction.shuffles import Round, rounds_of, shuffled_errors, validate
-from eigenarray.analysis.prediction.stating import stated
+from eigenarray.analysis.prediction.shuffles import Round, rounds_of
+from eigenarray.analysis.prediction.weights import weights_table
 from eigenarray.analysis.stored.file import MODEL_FILE, model_text, no_model_text
 from eigenarray.analysis.stored.model import MOST_MISSING, StoredModel
 from eigenarray.analysis.stored.rules import NO_CALL, Classes
@@ -21,75 +21,69 @@ from eigenarray.core.arrays import Floats
 from eigenarray.core.errors import InputError, suggestion
 from eigenarray.core.parallel import Share
 from eigenarray.core.results import Findings
-from eigenarray.stats.learning import performance, validation
+from eigenarray.stats.learning import performance
 from eigenarray.stats.learning.averaging import averaged_gene_counts
 from eigenarray.stats.learning.linear_form import linear_form
+from eigenarray.stats.learning.procedure import out_of_fold
 
 FEWEST_FOR_COSTS = 5
 INNER_FOLDS_FOR_COSTS = 3
 
 
 def setup_of(job: Job, spec: Classifying) -> Setup:
-    """The procedure that the settings ask for. Raises InputError if the samples cannot bear it."""
-    folds = spec.folds if spec.validation == "kfold" else None
-    setup = set_up(job, spec, folds=folds, repeats=spec.repeats)
+    """Set up what the settings ask for. Raise InputError if the samples cannot bear it."""
+    setup = set_up(job, spec, spec.folds if spec.validation == "kfold" else None, spec.repeats)
     if not spec.costs:
         return setup
     if unknown := sorted(set(spec.costs) - set(setup.levels)):
         name = unknown[0]
         raise InputError(f"costs: there is no class '{name}'. {suggestion(name, setup.levels)}")
-    if np.bincount(setup.unit_labels).min() < FEWEST_FOR_COSTS:
+    if setup.class_sizes.min() < FEWEST_FOR_COSTS:
         raise InputError(
             f"Costs need {FEWEST_FOR_COSTS} samples in each class, to set thresholds on."
         )
-    scheme = setup.procedure.scheme
-    scheme = replace(scheme, inner_folds=scheme.inner_folds or INNER_FOLDS_FOR_COSTS)
+    inner_folds = setup.procedure.inner_folds or INNER_FOLDS_FOR_COSTS
     costs = np.array([spec.costs.get(level, 1.0) for level in setup.levels])
-    return replace(setup, procedure=replace(setup.procedure, costs=costs, scheme=scheme))
+    return replace(setup, procedure=replace(setup.procedure, costs=costs, inner_folds=inner_folds))
 
 
 def resample(job: Job, spec: Classifying, share: Share, setup: Setup | None = None) -> Tallies:
-    """The balanced errors under this share of the shuffles."""
-    setup = setup or setup_of(job, spec)
-    tallies = {}
-    for key, round_ in rounds_of(setup, spec, job.seed).items():
-        work = partial(shuffled_errors, setup, round_, job.seed)
-        tallies[key] = np.sum(share.run(work, round_.relabellings.count), axis=0)
-    return tallies
+    """Return each round's balanced errors under this share of the shuffles."""
+    rounds = rounds_of(setup or setup_of(job, spec), spec, job.seed)
+    return {key: round_.null_errors(job.seed, share) for key, round_ in rounds.items()}
 
 
 def _errors(setup: Setup, scores: Floats) -> pd.DataFrame:
-    """A row for each classifier. `scores` is classifiers x repeats x samples x classes."""
-    weights = setup.procedure.weights
-    predicted = scores.argmax(axis=-1)
-    error = (predicted != setup.labels).mean(axis=1) @ weights / weights.sum()
+    """Return a row for each classifier. `scores` is classifiers x repeats x samples x classes."""
+    labels, weights = setup.labels, setup.procedure.weights
+    wrong = performance.error_rates(scores, labels)
+    error = wrong @ weights / weights.sum()
     rates = {
         "error": error,
-        "balanced_error": validation.balanced_errors(scores, setup.labels, weights),
+        "balanced_error": performance.balanced_error(wrong, labels, weights),
         "p_permutation": np.nan,
         "permutations": 0,
     }
-    summary = pd.DataFrame(rates, pd.Index(setup.names, name="classifier"))
-    intervals = [performance.wilson_interval(rate, len(setup.units)) for rate in error]
+    summary = pd.DataFrame(rates, pd.Index(setup.procedure.names, name="classifier"))
+    intervals = [performance.wilson_interval(rate, setup.class_sizes.sum()) for rate in error]
     summary[["error_low", "error_high"]] = intervals
     summary["accuracy"] = 1 - error
     if len(setup.levels) == 2:
         for label, name in enumerate(("specificity", "sensitivity")):
-            in_class = np.where(setup.labels == label, weights, 0)
-            summary[name] = np.average((predicted == label).mean(axis=1), axis=1, weights=in_class)
+            summary[name] = np.average(1 - wrong, axis=1, weights=weights * (labels == label))
     return summary
 
 
 def _tested(
-    errors: pd.DataFrame, rounds: dict[str, Round], tallies: Tallies
+    errors: pd.DataFrame, rounds: dict[str, Round], null_errors: Tallies
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The errors with their p-values, and the balanced errors under shuffled labels."""
+    """Return the errors with their p-values, and the balanced errors under shuffled labels."""
     summary = errors.copy()
     shuffles = [pd.DataFrame({"classifier": [], "balanced_error": []}).astype({"classifier": str})]
     for key, round_ in rounds.items():
-        for name, null in zip(round_.reports, tallies[key].T, strict=True):
+        for name, null in zip(round_.names, null_errors[key].T, strict=True):
             as_good = np.sum(null <= summary.loc[name, "balanced_error"] + 1e-12)
-            p = float(round_.relabellings.p_value(as_good, len(null)))
+            p = float(round_.shuffles.p_value(as_good, len(null)))
             summary.loc[name, "p_permutation"] = p
             summary.loc[name, "permutations"] = len(null)
             shuffles.append(pd.DataFrame({"classifier": name, "balanced_error": null}))
@@ -97,60 +91,58 @@ def _tested(
 
 
 def _smallest_p(rounds: dict[str, Round], name: str) -> float | None:
-    for round_ in rounds.values():
-        if name in round_.reports:
-            own = round_.relabellings
-            return max(own.smallest_p, own.symmetry / own.possible)
+    """Return the least p-value that the named classifier could get, or None with no shuffles."""
+    for shuffles in (round_.shuffles for round_ in rounds.values() if name in round_.names):
+        return max(shuffles.smallest_p, shuffles.symmetry / shuffles.possible)
     return None
 
 
 def _about(
     setup: Setup, rounds: dict[str, Round], errors: pd.Series, rule: Classes, called: pd.DataFrame
 ) -> dict[str, Any]:
-    """What the report says of the reported classifier."""
+    """Return what the report says of the reported classifier, from its errors, rule and calls."""
     unlabelled = called[called["role"] == "unlabelled"]
+    outcomes = called.groupby("role")["outcome"]
+    gene_counts = setup.procedure.gene_counts
     return setup.description() | {
         "groups": setup.levels,
-        "sizes": np.bincount(setup.unit_labels),
+        "sizes": setup.class_sizes,
         "headline": {"classifier": setup.headline} | errors.to_dict(),
         "final": {"classifier": setup.headline, "genes": len(rule.genes), "least": rule.least},
-        "averaged_gene_counts": averaged_gene_counts(setup.procedure.sizes, len(setup.levels)),
-        "blocks": setup.strata.max() + 1,
-        "blocks_in_folds": setup.blocks_in_folds,
+        "averaged_gene_counts": averaged_gene_counts(gene_counts, len(setup.levels)),
+        "blocks": setup.validation.experiment.strata.max() + 1,
         "smallest_p": _smallest_p(rounds, setup.headline),
-        "confounded": setup.confounded,
+        "confounded": setup.validation.confounded,
         "at_chance": calls.at_chance(setup, errors),
         "uneven_batches": setup.uneven_batches,
         "new_batch": setup.new_batch.sum(),
         "mostly_missing": called.index[called["genes_missing"] > MOST_MISSING],
         "refused": called.index[called["refused"] & called["genes_missing"].isna()],
-        "outcomes": {
-            role: own.value_counts().to_dict() for role, own in called.groupby("role")["outcome"]
-        },
+        "outcomes": {role: in_role.value_counts().to_dict() for role, in_role in outcomes},
         "suspects": called.index[called["possibly_mislabelled"]],
         "unlabelled": len(unlabelled),
         "unlabelled_called": (unlabelled["predicted"] != NO_CALL).sum(),
     }
 
 
-def _final_model(arrivals: Arrivals, rules: dict[str, Classes], errors: pd.Series) -> Findings:
-    """The reported predictor as a file, and the first linear one as a table."""
-    setup = arrivals.setup
+def _final_model(new: NewSamples, rules: dict[str, Classes], errors: pd.Series) -> Findings:
+    """Return the reported predictor as a file, and the first linear one as a table."""
+    setup = new.setup
     classifier = setup.headline
     rule = rules[classifier]
-    why_not = obstacle(setup, [each.name for each in setup.procedure.classifiers])
+    why_not = why_not_storable(setup, [each.name for each in setup.procedure.classifiers])
     about = {
-        "predicts": arrivals.job.design.group,
+        "predicts": new.job.design.group,
         "classifier": classifier,
         "samples": len(setup.labels),
         "error": float(errors["error"]),
         "balanced_error": float(errors["balanced_error"]),
     }
-    model = StoredModel(arrivals.intake, rule, about, calls.withheld(setup, errors))
+    model = StoredModel(new.intake, rule, about, calls.withheld(setup, errors))
     reference = model.intake.reference
     assert reference
-    linear = next((name for name, own in rules.items() if linear_form(own.predictor)), classifier)
-    weights, thresholds = stated(rules[linear])
+    linear = next((name for name in rules if linear_form(rules[name].predictor)), classifier)
+    weights, thresholds = weights_table(rules[linear])
     summary = {
         "not_stored": why_not,
         "withheld": model.withheld,
@@ -158,45 +150,50 @@ def _final_model(arrivals: Arrivals, rules: dict[str, Classes], errors: pd.Serie
         "thresholds": thresholds,
         "aligned": reference.levels is None,
         "reference_genes": len(reference.stable),
-        "difference_kept": arrivals.difference_kept(rule),
+        "difference_kept": new.difference_kept(rule),
     }
     text = no_model_text(why_not) if why_not else model_text(model)
     return Findings({"weights": weights}, {"model": summary}, {MODEL_FILE: text})
 
 
 def classify(job: Job, spec: Classifying, *, with_model: bool = False) -> Findings:
-    """All tables of a cross-validation, with the calls of the predictors fitted at its end."""
+    """Return the tables of a cross-validation, and the calls of the predictors fitted at its end.
+
+    `with_model` adds the reported predictor, as a file and as a table of weights.
+    """
     setup = setup_of(job, spec)
-    tallies = job.resampled(partial(resample, setup=setup), spec)
-    procedure = setup.procedure
-    rounds = rounds_of(setup, spec, job.seed)
-    repeats = validate(procedure, setup.labels, job.seed)
-    final = procedure.fit(setup.labels, np.random.default_rng([job.seed, 0, 2]))
-    scores = validation.out_of_fold(repeats)
-    summary, shuffles = _tested(_errors(setup, scores), rounds, tallies)
-
-    first_folds = repeats[0].folds[repeats[0].samples.argsort()]
-    rules, validated = {}, {}
-    for name, predictor, own in zip(setup.names, final.predictors, scores, strict=True):
-        rules[name], validated[name] = calibrated_rule(setup, spec, predictor, own, first_folds)
-    arrivals = Arrivals(job, setup, list(rules.values()), spec.align)
+    names = setup.procedure.names
     truth = setup.data.samples[job.design.group]
-    called = {
-        name: calls.calls_of(arrivals, rules[name], summary.loc[name], validated[name], truth)
-        for name in setup.names
-    }
-    predictions = called[setup.headline].assign(
-        possibly_mislabelled=calls.possibly_mislabelled(called, summary.loc[setup.headline], truth)
-    )
 
+    # Cross-validate. The scores are classifiers x repeats x training samples x classes.
+    repeats = setup.cross_validate(setup.labels, job.seed)
+    scores = out_of_fold(repeats)
+    rounds = rounds_of(setup, spec, job.seed)
+    null_errors = job.resampled(partial(resample, setup=setup), spec)
+    summary, shuffles = _tested(_errors(setup, scores), rounds, null_errors)
     curves = tables.roc(setup, scores)
     summary["auc"] = tables.areas_under(curves)
-    held_out = {
-        name: calls.held_out_errors(own, truth, setup.levels) for name, own in called.items()
+
+    # Fit each classifier to all training samples, and calibrate it on its out-of-fold scores.
+    predictors = setup.procedure.fit(setup.labels, np.random.default_rng([job.seed, 0, 2]))
+    folds = repeats[0].folds[repeats[0].samples.argsort()]
+    rules, cv_calls = {}, {}
+    for name, predictor, validated in zip(names, predictors, scores, strict=True):
+        rules[name], cv_calls[name] = calibrated_rule(setup, spec, predictor, validated, folds)
+
+    # Call every sample: those of the training set out of fold, and the others by the final rules.
+    new = NewSamples(job, setup, list(rules.values()), spec.align)
+    called = {
+        name: calls.calls_of(new, rules[name], summary.loc[name], cv_calls[name], truth)
+        for name in names
     }
+    suspects = calls.possibly_mislabelled(called, summary.loc[setup.headline], truth)
+    predictions = called[setup.headline].assign(possibly_mislabelled=suspects)
+    held_out = {name: calls.held_out_errors(called[name], truth, setup.levels) for name in names}
     summary = summary.join(pd.DataFrame.from_dict(held_out, orient="index"))
-    folds = [fold for repeat in repeats for fold in repeat]
-    genes = tables.genes(setup, folds, final)
+
+    tunings = [repeat.tuning for repeat in repeats]
+    genes = tables.genes(setup, tunings, predictors[-1].genes)
     found = {
         "summary": summary,
         "predictions": predictions,
@@ -205,7 +202,7 @@ def classify(job: Job, spec: Classifying, *, with_model: bool = False) -> Findin
         "genes": genes,
         "confusion": tables.confusion(setup, scores.argmax(axis=-1)),
         "roc": curves,
-        "tuning": tables.tuning(setup, folds),
+        "tuning": tables.tuning(setup, tunings),
         "shuffles": shuffles,
         "marker_matrix": tables.marker_matrix(setup, genes),
     }
@@ -213,5 +210,5 @@ def classify(job: Job, spec: Classifying, *, with_model: bool = False) -> Findin
     about = _about(setup, rounds, headline, rules[setup.headline], predictions)
     if not with_model:
         return Findings(found, about)
-    kept = _final_model(arrivals, rules, headline)
-    return Findings(found | kept.tables, about | kept.summary, kept.files)
+    model = _final_model(new, rules, headline)
+    return Findings(found | model.tables, about | model.summary, model.files)

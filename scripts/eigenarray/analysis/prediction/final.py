@@ -51,10 +51,13 @@ def calibrated_rule(
     return rule, rule.decide(scores, factors)
 
 
-def obstacle(setup: Setup, classifiers: Iterable[str], planned: Iterable[Step] = ()) -> str:
-    """Why a predictor of these data, by these classifiers, cannot be stored; or ""."""
-    if setup.centred:
-        return f"each {setup.block}'s mean is taken out, and that of a new one is unknown"
+def why_not_storable(setup: Setup, classifiers: Iterable[str], planned: Iterable[Step] = ()) -> str:
+    """Return why a predictor by the named classifiers cannot be stored, or "" if it can.
+
+    `planned` are steps of preparation that the data have yet to go through.
+    """
+    if batch := setup.validation.batch_column:
+        return f"each {batch}'s mean is taken out, and that of a new one is unknown"
     if in_steps := training.obstacle([*setup.data.fitted, *planned]):
         return in_steps
     if kinds := [name for name in classifiers if not CLASSIFIERS[name].storable]:
@@ -63,8 +66,8 @@ def obstacle(setup: Setup, classifiers: Iterable[str], planned: Iterable[Step] =
 
 
 @dataclass
-class Arrivals:
-    """The way into these rules, and the run's held-out and unlabelled samples after it."""
+class NewSamples:
+    """The run's held-out and unlabelled samples, prepared as a stored model would prepare them."""
 
     job: Job
     setup: Setup
@@ -73,29 +76,29 @@ class Arrivals:
 
     @cached_property
     def intake(self) -> Intake:
-        """Fitted to the training samples, for the genes of all the rules."""
+        """Return the preparation that is fitted to the training samples, for all rules' genes."""
         genes = list(dict.fromkeys(gene for rule in self.rules for gene in rule.genes))
         learning = self.setup.data.take_samples(np.arange(len(self.setup.labels)))
         return training.learn_intake(self.job, learning, genes, align=self.align)
 
     @property
     def samples(self) -> pd.Index:
-        """Those that were not learnt from."""
+        """Return the names of the samples that were not learnt from."""
         return self.setup.data.samples.index[len(self.setup.labels) :]
 
     @cached_property
     def prepared(self) -> tuple[Floats, list[str]]:
-        """What the intake makes of them."""
+        """Return their values, as samples x genes, and why each is refused or ""."""
         return self.intake.prepared(training.as_read(self.job, self.samples))
 
     def difference_kept(self, rule: Classes) -> float:
-        """The share of the classes' differences in the rule's genes that the intake leaves.
+        """Return the share of the classes' differences in the rule's genes that the intake leaves.
 
         It is small if the classes differ in the arrays' overall level, which alignment removes.
         """
         labels = self.setup.labels
         classes = [np.flatnonzero(labels == label) for label in np.unique(labels)]
-        tried = np.concatenate([evenly_spaced(own, MOST_TRIED) for own in classes])
+        tried = np.concatenate([evenly_spaced(members, MOST_TRIED) for members in classes])
         learnt = self.setup.data.with_genes(pd.Index(rule.genes)).take_samples(tried)
         taken, _ = self.intake.prepared(training.as_read(self.job, learnt.samples.index))
         taken = taken[:, pd.Index(self.intake.genes).get_indexer(rule.genes)]

@@ -1,7 +1,8 @@
-"""Turns a design and settings into the procedure to validate."""
+"""Turns a job and its settings into the classifiers to validate, and the data to learn from."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import cached_property, partial
 from math import ceil
 from typing import Any
 
@@ -11,21 +12,18 @@ import pandas as pd
 from eigenarray.analysis.job import Job
 from eigenarray.analysis.predicting import Predicting
 from eigenarray.analysis.prediction.batches import without_batches
-from eigenarray.core.arrays import Bools, Floats, Ints, observed_count, varies
+from eigenarray.core.arrays import Bools, Ints, observed_count, varies
 from eigenarray.core.dataset import Dataset
 from eigenarray.core.errors import InputError, listing
-from eigenarray.design.comparison import compare
-from eigenarray.design.experiment import Experiment
-from eigenarray.design.folds import folding
-from eigenarray.design.participation import taking_part, to_test
-from eigenarray.design.units import Units
+from eigenarray.design.folds import Validation
 from eigenarray.preparation.normalize import linear_values
 from eigenarray.stats.learning.catalogue import CLASSIFIERS
 from eigenarray.stats.learning.elimination import Eliminator
 from eigenarray.stats.learning.predictor import rule_of
+from eigenarray.stats.learning.procedure import HeldOut, Procedure
 from eigenarray.stats.learning.ranking import Ranker
 from eigenarray.stats.learning.rules import Classifier
-from eigenarray.stats.learning.validation import Procedure, Scheme
+from eigenarray.stats.nulls.relabelling import Relabellings
 
 TREE_PRUNING = (0.01, 0.04, 0.12)
 FEWEST_VALUES = 5
@@ -33,195 +31,163 @@ INNER_FOLDS = 4
 MANY_SAMPLES = 200
 # Batches are uneven if a class's share differs between them by more than this.
 UNEVEN_SHARES = 0.3
-# Without an inner loop, the candidate nearest to this is used.
+# Without an inner loop, the number of genes that is nearest to this is used.
 UNTUNED_GENES = 50
 
 
 @dataclass(frozen=True)
 class Setup:
-    """`data` has the training samples first, like the procedure's rows."""
+    """All that a cross-validation of classifiers needs."""
 
+    # The usable genes, with batches centred. The validation's samples come first.
     data: Dataset
-    labels: Ints
-    levels: list[str]
-    units: Units
-    # For each unit. Labels are shuffled within these.
-    strata: Ints
-    block: str | None
-    blocks_in_folds: bool
-    # Whether each block's mean was taken out.
-    centred: bool
-    # With the blocks or the covariates.
-    confounded: bool
+    validation: Validation
     procedure: Procedure
-    # Training samples that were alone in a batch whose mean is taken out.
-    left_out: tuple[str, ...] = ()
+    # None leaves one out.
+    n_folds: int | None
+    n_repeats: int
 
-    def description(self) -> dict[str, Any]:
-        """What a report says of the data that were learnt from."""
-        return {
-            "removed": [self.block] if self.centred else [],
-            "left_out": self.left_out,
-            "usable_genes": len(self.data.genes),
-            "gene_counts": self.procedure.sizes,
-            "scheme": vars(self.procedure.scheme),
-        }
-
-    def refuse_confounding(self) -> None:
-        """Stop if an error rate would not be that of the classes."""
-        if self.confounded:
-            raise InputError(
-                "The classes are confounded with the blocks or covariates: no predictor can tell "
-                "their effects apart."
-            )
+    @cached_property
+    def labels(self) -> Ints:
+        """Return each training sample's class, as a place in `levels`."""
+        return self.validation.experiment.outcome.conditions
 
     @property
-    def unit_labels(self) -> Ints:
-        """The class of each unit."""
-        return self.labels[self.units.first_sample]
+    def levels(self) -> list[str]:
+        """Return the names of the classes."""
+        return self.validation.experiment.outcome.levels
 
     @property
-    def names(self) -> list[str]:
-        """The rows of the summary; the last of several is their average."""
-        return self.procedure.names
-
-    @property
-    def _centred_batches(self) -> pd.Series | None:
-        return self.data.samples[self.block] if self.centred else None
-
-    @property
-    def uneven_batches(self) -> bool:
-        """Whether the classes' shares differ widely between the centred batches."""
-        if (batches := self._centred_batches) is None:
-            return False
-        shares = pd.crosstab(batches.to_numpy()[: len(self.labels)], self.labels, normalize="index")
-        return bool(np.ptp(shares, axis=0).max() > UNEVEN_SHARES)
-
-    @property
-    def new_batch(self) -> Bools:
-        """Samples of a batch with no training sample, whose effect therefore stays in them."""
-        if (batches := self._centred_batches) is None:
-            return np.zeros(len(self.data.samples), bool)
-        return ~batches.isin(batches[: len(self.labels)]).to_numpy()
+    def class_sizes(self) -> Ints:
+        """Return the number of independent samples in each class."""
+        return np.bincount(self.validation.experiment.unit_outcome.conditions)
 
     @property
     def headline(self) -> str:
-        """The row of the summary that is reported."""
-        return self.names[-1]
+        """Return the name of the classifier that is reported: the average, if there are several."""
+        return self.procedure.names[-1]
+
+    @property
+    def uneven_batches(self) -> bool:
+        """Return whether the classes' shares differ widely between the centred batches."""
+        shares = pd.crosstab(self.validation.experiment.blocks, self.labels, normalize="index")
+        return bool(self.validation.batch_column and np.ptp(shares, axis=0).max() > UNEVEN_SHARES)
+
+    @property
+    def new_batch(self) -> Bools:
+        """Mark the samples of a batch with no training sample, whose effect stays in them."""
+        if not self.validation.batch_column:
+            return np.zeros(len(self.data.samples), bool)
+        batches = self.data.samples[self.validation.batch_column]
+        return ~batches.isin(batches[: len(self.labels)]).to_numpy()
+
+    def cross_validate(self, labels: Ints, seed: int) -> list[HeldOut]:
+        """Return the held-out scores of each repeat, for each training sample's given class.
+
+        True and shuffled labels get the same random numbers, so that only the labels differ.
+        """
+        generator = np.random.default_rng([seed, 0, 1])
+        score_folds = partial(self.procedure.hold_out, labels, generator)
+        return self.validation.run(score_folds, labels, generator, self.n_folds, self.n_repeats)
+
+    def shuffles(self, n_permutations: int, seed: int) -> Relabellings:
+        """Return shuffles of the classes within strata. They have a label for each unit."""
+        experiment = self.validation.experiment
+        classes = experiment.unit_outcome.conditions
+        return Relabellings(classes, experiment.strata, n_permutations=n_permutations, seed=seed)
+
+    def description(self) -> dict[str, Any]:
+        """Return what a report says of the data that were learnt from, and of the folds."""
+        scheme = {"folds": self.n_folds, "repeats": self.n_repeats}
+        return self.validation.description() | {
+            "usable_genes": len(self.data.genes),
+            "gene_counts": self.procedure.gene_counts,
+            "scheme": scheme | {"inner_folds": self.procedure.inner_folds},
+        }
 
 
-def _classifier(name: str, spec: Predicting, samples: int) -> Classifier:
-    grids: dict[str, Sequence[float]] = {
+def _classifier(name: str, spec: Predicting, n_samples: int) -> Classifier:
+    settings: dict[str, Sequence[float]] = {
         "knn": spec.neighbours,
         "correlation_knn": spec.neighbours,
         "linear_svm": spec.svm_costs,
         "tree": TREE_PRUNING,
     }
-    tuning = np.unique(grids.get(name, [0])).astype(float)
-    slow = CLASSIFIERS[name].from_scikit_learn or (name == "linear_svm" and samples > MANY_SAMPLES)
-    return Classifier(name, rule_of(name), tuning, slow)
+    large_svm = name == "linear_svm" and n_samples > MANY_SAMPLES
+    slow = CLASSIFIERS[name].from_scikit_learn or large_svm
+    return Classifier(name, rule_of(name), np.unique(settings.get(name, [0])).astype(float), slow)
 
 
-def _ranker(x: Floats, spec: Predicting, keep: int) -> Ranker | Eliminator:
+def _ranker(data: Dataset, n_training: int, spec: Predicting, keep: int) -> Ranker | Eliminator:
+    x = data.values.T[:n_training]
+    if spec.rank_unlogged:
+        x = linear_values(x, data.scale)
     if spec.ranking == "svm_rfe":
         return Eliminator(x, keep=keep)
     return Ranker(x, spec.ranking, per_class=spec.per_class, keep=keep)
 
 
-def refuse_shared_subjects(job: Job, learning: Bools) -> None:
-    """Stop if a subject has samples both among the `learning` ones and among the held-out."""
-    if job.design.subject:
-        subjects = job.labels(job.design.subject)
-        if shared := sorted(set(subjects[learning]) & set(subjects[job.data.held_out]) - {""}):
+def refuse_shared_subjects(job: Job, training: pd.DataFrame) -> None:
+    """Raise InputError if a subject in the `training` sample sheet also has a held-out sample."""
+    if subject := job.design.subject:
+        held_out = job.labels(subject)[job.data.held_out]
+        if shared := sorted(set(training[subject]) & set(held_out) - {""}):
             raise InputError(
                 f"Subjects {listing(shared)} have both training and held-out samples, which would "
                 "flatter the held-out error. Hold out whole subjects."
             )
 
 
-def _ordered_for_learning(job: Job) -> tuple[Dataset, int]:
-    """The data with the labelled training samples first, and their number."""
-    data = job.data
-    learning = (job.labels(str(job.design.group)) != "") & ~data.held_out
-    refuse_shared_subjects(job, learning)
-    if not learning.all():
-        data = data.take_samples(np.argsort(~learning, kind="stable"))
-    return data, int(learning.sum())
-
-
-def _well_observed(data: Dataset, training: int) -> Dataset:
-    """A gene with a few values has too small a spread by luck, and would outrank the rest."""
-    values = data.values[:, :training]
-    usable = varies(values) & (observed_count(values) >= max(training / 2, FEWEST_VALUES))
+def _learning_data(job: Job, validation: Validation) -> Dataset:
+    """Return the usable genes with batches centred, and with the validation's samples first."""
+    sheet = validation.experiment.sheet
+    refuse_shared_subjects(job, sheet)
+    data = job.data.take_samples(~job.data.samples.index.isin(validation.left_out))
+    training = data.samples.index.isin(sheet.index)
+    if not training.all():
+        data = data.take_samples(np.argsort(~training, kind="stable"))
+    # A gene with a few values has too small a spread by luck, and would outrank the rest.
+    values = data.values[:, : len(sheet)]
+    usable = varies(values) & (observed_count(values) >= max(len(sheet) / 2, FEWEST_VALUES))
     if not usable.any():
         raise InputError("No gene varies and has a value in half of the labelled samples.")
-    return data.take_genes(usable)
-
-
-def _scheme(
-    folds: int | None, repeats: int | None, *, smallest: int, samples: int, candidates: int
-) -> Scheme:
-    """As many folds as the `smallest` class allows, and an inner loop if it can choose anything."""
-    if folds:
-        folds = min(folds, smallest)
-        repeats = repeats or (2 if samples > MANY_SAMPLES else 3)
-        fewest_training = smallest - ceil(smallest / folds)
-    else:
-        repeats = 1
-        fewest_training = smallest - 1
-    can_tune = candidates > 1 and fewest_training >= 3
-    return Scheme(folds, repeats, min(INNER_FOLDS, fewest_training) if can_tune else 0)
-
-
-def _confounded(training: Dataset, experiment: Experiment) -> bool:
-    """Whether a test could not tell the classes from the blocks and covariates."""
-    design = experiment.design
-    testable = taking_part(training, design, to_test(design, "group"))
-    return compare(testable, experiment.subset(testable.samples.index)).confounded
+    return without_batches(data.take_genes(usable), validation)
 
 
 def set_up(
     job: Job,
     spec: Predicting,
+    n_folds: int | None,
+    n_repeats: int | None = None,
     *,
-    folds: int | None,
-    repeats: int | None = None,
-    every_size: bool = False,
+    every_count: bool = False,
 ) -> Setup:
-    """`folds` None leaves one out. Unless `every_size`, only what can be tuned is kept."""
-    folded = folding(job.experiment)
-    experiment = folded.experiment
-    kept = job.data.take_samples(~job.data.samples.index.isin(folded.left_out))
-    data, count = _ordered_for_learning(replace(job, data=kept))
-    data = _well_observed(data, count)
-    if folded.centred:
-        data = without_batches(data, str(job.design.block), count)
-    units = experiment.units
+    """Set up the cross-validation. Raise InputError if the samples cannot bear it.
 
-    chosen = [_classifier(name, spec, count) for name in spec.classifiers]
-    sizes = np.unique(np.minimum(spec.gene_counts, len(data.genes)))
-    candidates = len(sizes) * sum(len(classifier.tuning) for classifier in chosen)
-    scheme = _scheme(
-        folds, repeats, smallest=folded.fewest_bundles, samples=count, candidates=candidates
-    )
-    if not scheme.inner_folds and not every_size:
-        sizes = sizes[[np.abs(sizes - UNTUNED_GENES).argmin()]]
+    Args:
+        job: The data and the experiment.
+        spec: The classifiers, and how their genes are chosen.
+        n_folds: The most folds; a small class allows fewer. None leaves one out.
+        n_repeats: How often the folds are drawn. By default that depends on the number of samples.
+        every_count: Whether to keep all numbers of genes, even if no inner loop can choose one.
+    """
+    validation = job.experiment.validation()
+    data = _learning_data(job, validation)
+    n_training = len(validation.cv_groups)
+    classifiers = [_classifier(name, spec, n_training) for name in spec.classifiers]
+    gene_counts = np.unique(np.minimum(spec.gene_counts, len(data.genes)))
 
-    x: Floats = data.values.T
-    ranked = linear_values(x[:count], data.scale) if spec.rank_unlogged else x[:count]
-    ranker = _ranker(ranked, spec, keep=int(sizes.max()))
-    weights = 1 / np.bincount(units.of_sample)[units.of_sample]
-    one_gene = data.take_genes(np.arange(1)).take_samples(np.arange(count))
-    return Setup(
-        data=data,
-        labels=experiment.outcome.conditions,
-        levels=experiment.outcome.levels,
-        units=units,
-        strata=experiment.strata,
-        block=job.design.block,
-        blocks_in_folds=folded.blocks_in_folds,
-        centred=folded.centred,
-        confounded=_confounded(one_gene, experiment),
-        procedure=Procedure(x, ranker, chosen, sizes, scheme, folded.bundles, weights),
-        left_out=folded.left_out,
-    )
+    # The smallest class sets the number of folds, and what a training set keeps of it the inner.
+    smallest = validation.max_folds
+    n_folds = n_folds and min(n_folds, smallest)
+    n_repeats = (n_repeats or (2 if n_training > MANY_SAMPLES else 3)) if n_folds else 1
+    kept = smallest - ceil(smallest / (n_folds or smallest))
+    n_candidates = len(gene_counts) * sum(len(each.settings) for each in classifiers)
+    inner_folds = min(INNER_FOLDS, kept) if n_candidates > 1 and kept >= 3 else 0
+    if not inner_folds and not every_count:
+        gene_counts = gene_counts[[np.abs(gene_counts - UNTUNED_GENES).argmin()]]
+
+    ranker = _ranker(data, n_training, spec, keep=int(gene_counts.max()))
+    x, cv_groups, weights = data.values.T, validation.cv_groups, validation.weights
+    procedure = Procedure(x, ranker, classifiers, gene_counts, cv_groups, weights, inner_folds)
+    return Setup(data, validation, procedure, n_folds, n_repeats)

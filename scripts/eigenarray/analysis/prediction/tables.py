@@ -6,14 +6,14 @@ import pandas as pd
 from eigenarray.analysis.prediction.setup import Setup
 from eigenarray.core import arrays
 from eigenarray.core.arrays import Floats, Ints
-from eigenarray.stats.learning.performance import lead, roc_curve
-from eigenarray.stats.learning.validation import Final, Fold, Tuned
+from eigenarray.stats.learning.performance import margin, roc_curve
+from eigenarray.stats.learning.procedure import Tuning
 
 MARKERS_DRAWN = 50
 
 
 def by_confidence(calls: pd.DataFrame, truth: pd.Series) -> pd.DataFrame:
-    """The error of the labelled samples' calls, in bands of confidence."""
+    """Return the error of the labelled samples' calls, in bands of confidence."""
     known = calls[truth != ""]
     bands = pd.cut(
         known["confidence"],
@@ -29,63 +29,73 @@ def by_confidence(calls: pd.DataFrame, truth: pd.Series) -> pd.DataFrame:
 
 
 def confusion(setup: Setup, predicted: Ints) -> pd.DataFrame:
-    """`predicted` is classifiers x repeats x samples. Counts are means over the repeats."""
+    """Return the counts of each true and predicted class, as means over the repeats.
+
+    `predicted` is classifiers x repeats x samples.
+    """
     rows = []
-    for name, own in zip(setup.names, predicted, strict=True):
+    for name, guesses in zip(setup.procedure.names, predicted, strict=True):
         for truth, guess in np.ndindex(len(setup.levels), len(setup.levels)):
-            count = ((own == guess).mean(axis=0) * setup.procedure.weights)[setup.labels == truth]
-            rows.append((name, setup.levels[truth], setup.levels[guess], count.sum()))
+            counts = (guesses == guess).mean(axis=0) * setup.procedure.weights
+            count = counts[setup.labels == truth].sum()
+            rows.append((name, setup.levels[truth], setup.levels[guess], count))
     return pd.DataFrame(rows, columns=["classifier", "true", "predicted", "count"])
 
 
 def roc(setup: Setup, scores: Floats) -> pd.DataFrame:
-    """Out-of-fold scores of all repeats together; of over two classes, each against the rest."""
+    """Return the ROC curves of all repeats together; of over two classes, each against the rest.
+
+    `scores` is classifiers x repeats x samples x classes, out of fold.
+    """
     repeats = scores.shape[1]
     labels = np.tile(setup.labels, repeats)
     weights = np.tile(setup.procedure.weights, repeats)
     positives = [1] if len(setup.levels) == 2 else list(range(len(setup.levels)))
     curves = []
-    for name, own in zip(setup.names, scores, strict=True):
+    for name, by_repeat in zip(setup.procedure.names, scores, strict=True):
         for label in positives:
-            false, true = roc_curve(labels == label, lead(own, label).ravel(), weights)
+            false, true = roc_curve(labels == label, margin(by_repeat, label).ravel(), weights)
             rates = {"false_positive_rate": false, "true_positive_rate": true}
             curves.append(pd.DataFrame({"classifier": name, "class": setup.levels[label]} | rates))
     return pd.concat(curves)
 
 
 def areas_under(curves: pd.DataFrame) -> pd.Series:
-    """The area under each classifier's ROC curve, averaged over the classes."""
+    """Return the area under each classifier's ROC curve, averaged over the classes."""
     areas = curves.groupby(["classifier", "class"]).apply(
         lambda curve: np.trapezoid(curve["true_positive_rate"], curve["false_positive_rate"])
     )
     return areas.groupby("classifier").mean()
 
 
-def _reported_genes(setup: Setup, tuned: Tuned) -> Ints:
-    """The genes that the reported classifier took."""
-    if setup.procedure.averages:
-        return tuned.genes
-    ((size, _),) = tuned.choices
-    return tuned.genes[: setup.procedure.sizes[size]]
+def tuning(setup: Setup, tunings: list[Tuning]) -> pd.DataFrame:
+    """Return each candidate's mean inner error, and the share of folds that chose it.
 
-
-def tuning(setup: Setup, folds: list[Fold]) -> pd.DataFrame:
-    """Each candidate's mean inner error, and the share of folds that chose it."""
+    `tunings` has what was chosen in each repeat.
+    """
+    procedure = setup.procedure
+    choices = np.concatenate([repeat.choices for repeat in tunings])
     rows = []
-    for index, classifier in enumerate(setup.procedure.classifiers if folds[0].curves else []):
-        errors = np.mean([fold.curves[index] for fold in folds], axis=0)
-        for place, error in np.ndenumerate(errors):
-            chosen = np.mean([fold.choices[index] == place for fold in folds])
-            setting = classifier.tuning[place[1]] or np.nan
-            rows.append((classifier.name, setup.procedure.sizes[place[0]], setting, error, chosen))
+    for index, classifier in enumerate(procedure.classifiers if procedure.inner_folds else []):
+        errors = np.concatenate([repeat.inner_errors[index] for repeat in tunings]).mean(axis=0)
+        for (count, option), error in np.ndenumerate(errors):
+            chosen = np.all(choices[:, index] == (count, option), axis=1).mean()
+            setting = classifier.settings[option] or np.nan
+            rows.append((classifier.name, procedure.gene_counts[count], setting, error, chosen))
     return pd.DataFrame(rows, columns=["classifier", "genes", "tuning", "inner_error", "chosen"])
 
 
-def genes(setup: Setup, folds: list[Fold], final: Final) -> pd.DataFrame:
-    """Each gene that a fold chose, or that the predictor from all training samples uses."""
-    chosen = np.concatenate([_reported_genes(setup, fold) for fold in folds])
-    share = np.bincount(chosen, minlength=len(setup.data.genes)) / len(folds)
-    used = _reported_genes(setup, final)
+def genes(setup: Setup, tunings: list[Tuning], used: Ints) -> pd.DataFrame:
+    """Return each gene that the reported classifier took in a fold, or uses in the end.
+
+    `tunings` has what was chosen in each repeat, and `used` the final genes' rows, best first.
+    """
+    ranked = np.concatenate([repeat.genes for repeat in tunings])
+    chosen = ranked.ravel()
+    if not setup.procedure.averages:
+        places = np.concatenate([repeat.choices[:, 0, 0] for repeat in tunings])
+        chosen = ranked[np.arange(ranked.shape[1]) < setup.procedure.gene_counts[places, None]]
+    share = np.bincount(chosen, minlength=len(setup.data.genes)) / len(ranked)
     rank = np.full(len(share), np.nan)
     rank[used] = np.arange(1, len(used) + 1)
     listed = np.flatnonzero((share > 0) | (rank > 0))
@@ -98,7 +108,7 @@ def genes(setup: Setup, folds: list[Fold], final: Final) -> pd.DataFrame:
 
 
 def marker_matrix(setup: Setup, chosen: pd.DataFrame) -> pd.DataFrame:
-    """The final predictor's best genes, standardized, with genes and samples by class."""
+    """Return the best genes of the table `chosen`, standardized, with both axes by class."""
     markers = chosen.dropna(subset="final_rank").head(MARKERS_DRAWN)
     ids = markers.sort_values(
         "high_in", key=lambda c: c.map(setup.levels.index), kind="stable"

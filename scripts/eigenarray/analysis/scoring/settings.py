@@ -25,10 +25,10 @@ class Scoring(Sharded):
     matrix."""
 
     def shuffles(self, values: int) -> int:
-        """How many there are for a matrix of this many values."""
+        """Return the number of shuffles for a matrix of this many values."""
         return self.permutations or default_shuffles(values)
 
     def resampling_seconds(self, values: int) -> float:
-        """The time of all shuffles, on one core and a matrix of this many values."""
+        """Return the time of all shuffles, on one core and a matrix of this many values."""
         fits = self.repeats * self.folds * (self.folds + 1) / 2
         return self.shuffles(values) * fits * (5e-5 + values * 2e-10)

@@ -1,23 +1,24 @@
 """Turns an experiment and settings into the gene scores to validate."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from eigenarray.analysis.job import Job
+from eigenarray.analysis.job import Job, Tallies
+from eigenarray.analysis.prediction.null import null_distribution
 from eigenarray.analysis.scoring.settings import Scoring
-from eigenarray.core.arrays import Floats, codes, observed_count, standardized, varies
+from eigenarray.core.arrays import Floats, Ints, codes, observed_count, standardized, varies
 from eigenarray.core.dataset import Dataset
 from eigenarray.core.errors import InputError, listing
+from eigenarray.core.parallel import Share
 from eigenarray.design.experiment import Experiment
-from eigenarray.design.folds import Folding, folding
-from eigenarray.design.outcomes import Groups, Survival
+from eigenarray.design.folds import Validation
+from eigenarray.design.outcomes import Survival
 from eigenarray.design.splines import natural_spline, quantile_knots
 from eigenarray.stats.learning.clinical import Endpoint, Membership, TimeToEvent
-from eigenarray.stats.learning.gene_score import Genes, GeneScore, Nest, basis_within
-from eigenarray.stats.learning.validation import stratified_group_folds
+from eigenarray.stats.learning.gene_score import Genes, GeneScore, NestedFolds, basis_within
 from eigenarray.stats.nulls.relabelling import Relabellings
 
 FEWEST_EVENTS = 10
@@ -28,10 +29,10 @@ UNITS_PER_TERM = 3
 
 
 @dataclass(frozen=True)
-class Setup:
-    """The scores have one entry for each of the experiment's units."""
+class GeneScores:
+    """The gene scores to cross-validate. Each has one entry for each of the experiment's units."""
 
-    folded: Folding
+    validation: Validation
     # The usable genes, in the samples that are learnt from.
     data: Dataset
     # One for survival or for two classes; otherwise one for each class against the rest.
@@ -39,86 +40,79 @@ class Setup:
     # Orders in which to give the units each other's genes, within the strata.
     shuffles: Relabellings
 
+    def resample(self, concordance: Callable[[Ints], float], share: Share) -> Tallies:
+        """Return the `concordance` of each order of the units in this share of the shuffles."""
+        return {"concordance": null_distribution(concordance, self.shuffles, share, 1)[:, 0]}
+
+    def permutation_p(self, observed: float, null: Floats) -> float:
+        """Return the p-value of a concordance, from those of the shuffles."""
+        as_good = int(np.sum(null >= observed - 1e-12))
+        return float(self.shuffles.p_value(as_good, len(null)))
+
     def description(self) -> dict[str, Any]:
-        """What a report says of the data that were learnt from, and of the folds."""
-        experiment = self.folded.experiment
+        """Return what a report says of the data that were learnt from, and of the folds."""
+        experiment = self.validation.experiment
         score = self.scores[0]
-        return {
+        return self.validation.description() | {
             "units": len(experiment.units),
             "averaged": experiment.units.replicates.max() > 1,
             "strata": score.endpoint.strata.max() + 1,
             "within_subjects": experiment.units.within_subjects,
+            # Genes are centred within every stratum, even a matched pair.
             "removed": [experiment.design.block] if experiment.design.block else [],
-            "left_out": self.folded.left_out,
-            "blocks_in_folds": self.folded.blocks_in_folds,
             "usable_genes": len(self.data.genes),
-            "gene_counts": score.sizes,
+            "gene_counts": score.gene_counts,
             "folds": score.nest.folds.max() + 1,
             "permutations": self.shuffles.count,
         }
 
 
-def _survival_folding(experiment: Experiment) -> Folding:
-    """Patients are bundled as if they were one class, and blocks stay the strata."""
-    if experiment.units.within_subjects:
-        raise InputError(f"Samples of one '{experiment.design.subject}' differ in their follow-up.")
-    events = int(experiment.unit_outcome.values[:, 1].sum())
-    if events < FEWEST_EVENTS:
-        raise InputError(f"A score of genes needs {FEWEST_EVENTS} events, not {events}.")
-    everyone = Groups(np.zeros((len(experiment.sheet), 1)), ["all"])
-    strata_alone = experiment.design.model_copy(update={"block": None})
-    folded = folding(replace(experiment, outcome=everyone, design=strata_alone))
-    return replace(folded, experiment=experiment)
-
-
-def _class_folding(experiment: Experiment) -> Folding:
-    folded = folding(experiment)
-    folded.experiment.require_group_sizes(FEWEST_IN_CLASS)
-    return folded
-
-
 def _endpoints(experiment: Experiment) -> list[Endpoint]:
+    """Return what the scores predict. Raise InputError if there are too few events or samples."""
     outcome = experiment.unit_outcome
     strata = codes(experiment.strata)
     if isinstance(outcome, Survival):
         times, events = outcome.values.T
+        if (n_events := int(events.sum())) < FEWEST_EVENTS:
+            raise InputError(f"A score of genes needs {FEWEST_EVENTS} events, not {n_events}.")
         return [TimeToEvent(times, events > 0, strata)]
+    experiment.require_group_sizes(FEWEST_IN_CLASS)
     classes = [1] if len(outcome.levels) == 2 else range(len(outcome.levels))
-    return [Membership(np.zeros(len(strata)), outcome.conditions == own, strata) for own in classes]
+    return [Membership(np.zeros(len(strata)), outcome.conditions == k, strata) for k in classes]
 
 
-def _nest(folded: Folding, endpoints: list[Endpoint], spec: Scoring, seed: int) -> Nest:
-    """Each fold gets its share of every outcome, and of every stratum that may be split."""
-    bundles = codes(folded.bundles[folded.experiment.units.first_sample])
+def _folds(validation: Validation, endpoints: list[Endpoint], spec: Scoring, seed: int) -> Ints:
+    """Return each unit's fold, as repeats x units.
+
+    Each fold gets its share of every outcome, and of every stratum that may be split.
+    """
+    units = validation.experiment.units
     strata = endpoints[0].strata
-    bundles_in = np.bincount(np.unique(np.column_stack([strata, bundles]), axis=0)[:, 0])
-    split = np.where(bundles_in[strata] > 1, strata, -1)
-    kinds = codes(np.column_stack([split, *(own.events for own in endpoints)]))
-    count = min(spec.folds, bundles.max() + 1)
+    cv_groups = validation.cv_groups[units.first_sample]
+    groups_in = np.bincount(np.unique(np.column_stack([strata, cv_groups]), axis=0)[:, 0])
+    split = np.where(groups_in[strata] > 1, strata, -1)
+    kinds = codes(np.column_stack([split, *(each.events for each in endpoints)]))[units.of_sample]
     generator = np.random.default_rng([seed, 0, 1])
-    dealt = [
-        stratified_group_folds(kinds, bundles, count, generator, spare=0)
-        for _ in range(spec.repeats)
-    ]
-    return Nest.of(np.array(dealt))
+    draws = [validation.test_sets(kinds, spec.folds, generator, 0) for _ in range(spec.repeats)]
+    return np.argmax(draws, axis=1)[:, units.first_sample]
 
 
 def _curves(column: Floats) -> Floats:
-    """Units x columns that span any function of few values, or else a spline."""
+    """Return units x columns that span any function of few values, or else a spline."""
     if len(np.unique(column)) <= CURVE_DF + 1:
         return np.eye(CURVE_DF + 1)[codes(column)]
     return natural_spline(column, quantile_knots(column, CURVE_DF))
 
 
 def _within(experiment: Experiment) -> str:
-    """For a message: the strata, if there are any."""
+    """Return the words that name the strata in a message, if there are any."""
     design = experiment.design
     stratum = design.subject if experiment.units.within_subjects else design.block
     return f" within one '{stratum}'" if stratum else ""
 
 
 def _covariates(experiment: Experiment, names: Sequence[str]) -> tuple[Floats, Floats]:
-    """Units x standardized columns for the model, and the basis that genes are adjusted for."""
+    """Return units x standardized columns for the model, and the basis to adjust genes for."""
     units = experiment.units
     strata = codes(experiment.strata)
     if not names:
@@ -142,12 +136,15 @@ def _covariates(experiment: Experiment, names: Sequence[str]) -> tuple[Floats, F
     return columns.T, basis
 
 
-def set_up(job: Job, spec: Scoring, covariates: Sequence[str] = ()) -> Setup:
-    """The scores that add to these covariates. Raises InputError if the samples cannot bear it."""
-    survival = isinstance(job.experiment.outcome, Survival)
-    folded = _survival_folding(job.experiment) if survival else _class_folding(job.experiment)
-    experiment = folded.experiment
+def set_up(job: Job, spec: Scoring, covariates: Sequence[str] = ()) -> GeneScores:
+    """Set up the scores that add to the named covariates.
+
+    Raise InputError if the samples cannot bear it, or if the outcome is confounded.
+    """
+    validation = job.experiment.validation()
+    experiment = validation.experiment
     endpoints = _endpoints(experiment)
+    validation.refuse_confounding()
     strata = endpoints[0].strata
     columns, basis = _covariates(experiment, covariates)
 
@@ -158,13 +155,12 @@ def set_up(job: Job, spec: Scoring, covariates: Sequence[str] = ()) -> Setup:
     if not len(genes.kept):
         raise InputError(f"No gene has half of its values and varies{_within(experiment)}.")
 
-    nest = _nest(folded, endpoints, spec, job.seed)
-    sizes = np.unique(np.minimum(spec.gene_counts, len(genes.kept)))
-    scores = [GeneScore(endpoint, genes, nest, sizes, columns, basis) for endpoint in endpoints]
+    nest = NestedFolds.of(_folds(validation, endpoints, spec, job.seed))
+    gene_counts = np.unique(np.minimum(spec.gene_counts, len(genes.kept)))
+    scores = [GeneScore(each, genes, nest, gene_counts, columns, basis) for each in endpoints]
     if not all(len(score.pairs) for score in scores):
         raise InputError(f"No fold has two outcomes that can be compared{_within(experiment)}.")
-    most = spec.shuffles(genes.values.size)
-    shuffles = Relabellings(
-        np.arange(len(strata)), strata, n_permutations=most, seed=job.seed, symmetry=1
-    )
-    return Setup(folded, data.take_genes(observed[genes.kept]), scores, shuffles)
+    n_permutations = spec.shuffles(genes.values.size)
+    order = np.arange(len(strata))
+    shuffles = Relabellings(order, strata, n_permutations=n_permutations, seed=job.seed, symmetry=1)
+    return GeneScores(validation, data.take_genes(observed[genes.kept]), scores, shuffles)

@@ -15,7 +15,7 @@ class Entry(NamedTuple):
 
     @property
     def from_scikit_learn(self) -> bool:
-        """Whether it is one of those that take milliseconds to fit."""
+        """Return whether it is one of those that take milliseconds to fit."""
         return self.module == "estimators"
 
 

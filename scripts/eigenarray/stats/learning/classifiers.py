@@ -1,7 +1,8 @@
 """Classifiers whose score is a sum over genes, so that one pass scores every number of genes.
 
 Each has a kernel that fits and one that scores. A predictor calls them apart, and the grid calls
-them together. Arrays are made outside the kernels, which then compile sooner.
+them together. Arrays are made outside the kernels, which then compile sooner. In a kernel,
+`sizes` are the gene counts, in rising order.
 """
 
 from dataclasses import dataclass
@@ -99,19 +100,19 @@ class NearestMean(Rule):
     weighted: bool
 
     def fit(self, train: Floats, labels: Ints, setting: float) -> State:
-        """The classes' means, and the genes' weights."""
+        """Return the classes' means, and the genes' weights."""
         means, weights = _fit_means(train, labels, self.weighted, *_room_for_a_fit(train, labels))
         return {"means": means, "weights": weights}
 
     def predict(self, state: State, test: Floats) -> Floats:
-        """Test samples x classes."""
+        """Return the scores, as test samples x classes."""
         scores = np.empty((1, 1, len(test), len(state["means"])))
         _nearness(state["means"], state["weights"], test, (0, len(test)), all_genes(test), scores)
         return scores[0, 0]
 
-    def grid(self, splits: Splits, sizes: Ints, tuning: Floats) -> Floats:
-        """A split's whole grid from one fit. There is nothing to tune."""
-        scores = splits.blank_grid(sizes, tuning[:1])
+    def grid(self, splits: Splits, sizes: Ints, settings: Floats) -> Floats:
+        """Return a split's whole grid from one fit. There is nothing to tune."""
+        scores = splits.blank_grid(sizes, settings[:1])
         room = _room_for_a_fit(splits.train, splits.labels)
         _means_grid(tuple(splits), sizes, self.weighted, *room, scores)
         return scores
@@ -124,17 +125,17 @@ def _fit_votes(
     means, squares, weights, middles = tables[0], tables[1], tables[2], tables[3]
     _class_moments(train, labels, counts, means, squares)
     for label in range(len(means)):
-        own = counts[label]
-        rest = len(train) - own
+        size = counts[label]
+        rest = len(train) - size
         for g in range(train.shape[1]):
             # The mean of all training samples is 0.
-            rest_mean = -own * means[label, g] / rest
+            rest_mean = -size * means[label, g] / rest
             rest_squares = 0.0
             for other in range(len(means)):
                 if other != label:
                     offset = means[other, g] - rest_mean
                     rest_squares += squares[other, g] + counts[other] * (offset * offset)
-            noise = np.sqrt(squares[label, g] / max(own - 1, 1.0))
+            noise = np.sqrt(squares[label, g] / max(size - 1, 1.0))
             noise += np.sqrt(rest_squares / max(rest - 1, 1.0))
             weights[label, g] = (means[label, g] - rest_mean) / max(noise, 1e-3)
             middles[label, g] = (means[label, g] + rest_mean) / 2
@@ -183,19 +184,19 @@ class WeightedVoting(Rule):
     """
 
     def fit(self, train: Floats, labels: Ints, setting: float) -> State:
-        """For each class and gene, P and the midpoint."""
+        """Return P and the midpoint, for each class and gene."""
         weights, middles = _fit_votes(train, labels, *_room_for_a_fit(train, labels))
         return {"weights": weights, "middles": middles}
 
     def predict(self, state: State, test: Floats) -> Floats:
-        """Test samples x classes."""
+        """Return the scores, as test samples x classes."""
         scores = np.empty((1, 1, len(test), len(state["weights"])))
         _vote(state["weights"], state["middles"], test, (0, len(test)), all_genes(test), scores)
         return scores[0, 0]
 
-    def grid(self, splits: Splits, sizes: Ints, tuning: Floats) -> Floats:
-        """A split's whole grid from one fit. There is nothing to tune."""
-        scores = splits.blank_grid(sizes, tuning[:1])
+    def grid(self, splits: Splits, sizes: Ints, settings: Floats) -> Floats:
+        """Return a split's whole grid from one fit. There is nothing to tune."""
+        scores = splits.blank_grid(sizes, settings[:1])
         _votes_grid(tuple(splits), sizes, *_room_for_a_fit(splits.train, splits.labels), scores)
         return scores
 
@@ -257,21 +258,21 @@ def _neighbours_grid(
     by_gene, distances, kept, nearest = room
     for split in range(len(train_starts) - 1):
         first = train_starts[split]
-        own = labels[first : train_starts[split + 1]]
+        classes = labels[first : train_starts[split + 1]]
         for g in range(sizes[-1]):
-            for k in range(len(own)):
+            for k in range(len(classes)):
                 by_gene[g, k] = train[first + k, g]
         for top in range(test_starts[split], test_starts[split + 1], BAND):
             band = test[top : min(top + BAND, test_starts[split + 1])]
             for i in range(len(band)):
-                for k in range(len(own)):
+                for k in range(len(classes)):
                     distances[i, k] = 0.0
             for step in range(len(sizes)):
                 start = sizes[step - 1] if step else 0
-                _add_squares(band, by_gene, len(own), start, sizes[step], distances)
+                _add_squares(band, by_gene, len(classes), start, sizes[step], distances)
                 for i in range(len(band)):
                     shares = scores[step, :, top + i]
-                    _share_out(distances[i], own, neighbours, kept, nearest, shares)
+                    _share_out(distances[i], classes, neighbours, kept, nearest, shares)
 
 
 class NearestNeighbours(Rule):
@@ -281,23 +282,23 @@ class NearestNeighbours(Rule):
     """
 
     def fit(self, train: Floats, labels: Ints, setting: float) -> State:
-        """The training samples themselves, and k."""
+        """Return the training samples themselves, and k."""
         return {"samples": train, "labels": labels, "neighbours": np.array([setting])}
 
     def predict(self, state: State, test: Floats) -> Floats:
-        """Test samples x classes."""
+        """Return the scores, as test samples x classes."""
         grid = self(state["samples"], state["labels"], test, all_genes(test), state["neighbours"])
         return grid[0, 0]
 
-    def grid(self, splits: Splits, sizes: Ints, tuning: Floats) -> Floats:
-        """A split's whole grid from one running sum of distances."""
-        scores = splits.blank_grid(sizes, tuning)
+    def grid(self, splits: Splits, sizes: Ints, settings: Floats) -> Floats:
+        """Return a split's whole grid from one running sum of distances."""
+        scores = splits.blank_grid(sizes, settings)
         learning, _ = splits.most_rows()
-        most = int(tuning.max())
+        most = int(settings.max())
         by_gene = np.empty((sizes[-1], learning))
         distances = np.empty((BAND, learning))
         room = by_gene, distances, np.empty(most), np.empty(most, np.int64)
-        _neighbours_grid(tuple(splits), sizes, tuning, room, scores)
+        _neighbours_grid(tuple(splits), sizes, settings, room, scores)
         return scores
 
 

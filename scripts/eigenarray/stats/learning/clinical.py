@@ -16,7 +16,7 @@ PRIOR_SD = 2.5
 
 @dataclass(frozen=True)
 class Likelihood:
-    """The last two are training sets x units, with 0 for a unit that is not in the set."""
+    """A model's fit. Arrays are training sets x units, with 0 for a unit outside the set."""
 
     # Summed over the training sets.
     log: float
@@ -35,11 +35,11 @@ class Endpoint:
 
     @property
     def intercepts(self) -> Floats:
-        """The columns that its model needs beside the covariates."""
+        """Return the columns that its model needs beside the covariates."""
         raise NotImplementedError
 
     def likelihood(self, predictors: Floats, training: Bools) -> Likelihood:
-        """At these linear predictors. Both are training sets x units."""
+        """Return the fit at these linear predictors. Both arrays are training sets x units."""
         raise NotImplementedError
 
 
@@ -48,11 +48,11 @@ class Membership(Endpoint):
 
     @property
     def intercepts(self) -> Floats:
-        """One for each stratum."""
+        """Return an indicator column for each stratum."""
         return np.eye(self.strata.max() + 1)[self.strata]
 
     def likelihood(self, predictors: Floats, training: Bools) -> Likelihood:
-        """The logistic model's: the sum of y eta - log(1 + exp(eta))."""
+        """Return the logistic model's fit, whose log is the sum of y eta - log(1 + exp(eta))."""
         chances = expit(predictors)
         terms = self.events * predictors - np.logaddexp(0, predictors)
         return Likelihood(
@@ -67,7 +67,7 @@ class TimeToEvent(Endpoint):
 
     @property
     def intercepts(self) -> Floats:
-        """None: the baseline hazards take their place."""
+        """Return no column, since the baseline hazards take their place."""
         return np.zeros((len(self.times), 0))
 
     @cached_property
@@ -77,8 +77,9 @@ class TimeToEvent(Endpoint):
         return 1.0 * (alive & (self.strata == self.strata[self.events, None]))
 
     def likelihood(self, predictors: Floats, training: Bools) -> Likelihood:
-        """Cox's, with Breslow's ties: over the events, eta - log(sum of exp(eta) of those at risk).
+        """Return Cox's fit, with Breslow's ties.
 
+        Its log is the sum, over the events, of eta - log(sum of exp(eta) of those at risk).
         The residuals are the martingale residuals.
         """
         hazards = training * np.exp(predictors)
@@ -90,7 +91,7 @@ class TimeToEvent(Endpoint):
 
 
 def fit_clinical(endpoint: Endpoint, covariates: Floats, training: Bools) -> Floats:
-    """Training sets x units: every unit's linear predictor, by the model of each set.
+    """Return every unit's linear predictor by the model of each set, as training sets x units.
 
     `covariates` is units x standardized columns. A set's coefficients b maximize its log
     likelihood less |b|^2 / (2 PRIOR_SD^2).

@@ -18,16 +18,20 @@ class Pairs:
         return len(self.earlier)
 
     def concordance(self, risks: Floats) -> float:
-        """Harrell's C: the share of pairs whose earlier member has the higher risk; a tie is half.
+        """Return Harrell's C: the share of pairs whose earlier member has the higher risk.
 
-        NaN if there is no pair.
+        `risks` has a number for each sample. A tie counts half, and with no pair the result is NaN.
         """
         lead = np.sign(risks[self.earlier] - risks[self.later]).sum()
         return float(0.5 + ratio(lead, 2 * len(self)))
 
 
 def comparable_pairs(times: Floats, events: Bools, strata: Ints) -> Pairs:
-    """Someone censored at the time of an event outlived it. Equal event times make no pair."""
+    """Return the pairs of samples, within each stratum, of which one had its event first.
+
+    Someone censored at the time of an event outlived it, and equal event times make no pair. For
+    two classes, give all samples one time, and the second class the event.
+    """
     earlier = [np.zeros(0, np.int64)]
     later = [np.zeros(0, np.int64)]
     for stratum in np.unique(strata[events]):

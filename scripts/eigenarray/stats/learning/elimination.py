@@ -11,7 +11,7 @@ COST = 1.0
 
 
 def eliminate(train: Floats, labels: Ints) -> Ints:
-    """All columns, the last to be eliminated first (Guyon et al. 2002).
+    """Return all columns of `train`, the last to be eliminated first (Guyon et al. 2002).
 
     Each round fits the SVM to the genes that are left, and ranks them by w^2, summed over the
     classes. It keeps the largest power of two that is fewer. Genes that go together keep the order
@@ -35,7 +35,7 @@ class Eliminator:
         self._keep = keep
 
     def top_genes(self, labels: Ints, left_out: Bools, inner: Bools | None = None) -> Ints:
-        """Splits x genes, best first. `left_out` is splits x samples, true where not training.
+        """Return splits x genes, best first. `left_out` (splits x samples) is not learnt from.
 
         Each split starts afresh, whether it is an `inner` one or not.
         """

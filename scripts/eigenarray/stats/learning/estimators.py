@@ -29,14 +29,14 @@ class Estimator(Rule):
     build: Callable[[float], Any]
 
     def fit(self, train: Floats, labels: Ints, setting: float) -> dict[str, Any]:
-        """The fitted estimator."""
+        """Return the fitted estimator."""
         with config_context(assume_finite=True), warnings.catch_warnings():
             # A network that stops early on noise is still a fair classifier.
             warnings.simplefilter("ignore", ConvergenceWarning)
             return {"estimator": self.build(setting).fit(train, labels)}
 
     def predict(self, state: dict[str, Any], test: Floats) -> Floats:
-        """Test samples x classes."""
+        """Return the scores, as test samples x classes."""
         with config_context(assume_finite=True):
             return state["estimator"].predict_proba(test)
 
@@ -48,13 +48,13 @@ class FisherLda(Rule):
     """
 
     def fit(self, train: Floats, labels: Ints, setting: float) -> State:
-        """w and b for each class; with two classes, for the second against the first."""
+        """Return w and b for each class; with two classes, for the second against the first."""
         classes = labels.max() + 1
         model = LinearDiscriminantAnalysis(priors=np.full(classes, 1 / classes)).fit(train, labels)
         return {"weights": model.coef_, "intercepts": model.intercept_}
 
     def predict(self, state: State, test: Floats) -> Floats:
-        """Test samples x classes."""
+        """Return the scores, as test samples x classes."""
         decisions = test @ state["weights"].T + state["intercepts"]
         if decisions.shape[1] > 1:
             return softmax(decisions, axis=1)

@@ -7,9 +7,9 @@ import pandas as pd
 from scipy import stats
 from scipy.optimize import brentq
 from scipy.special import ndtri
-from sklearn.metrics import roc_auc_score
 
 from eigenarray.core.arrays import Bools, Floats
+from eigenarray.stats.learning.concordance import comparable_pairs
 from eigenarray.stats.learning.performance import wilson_interval
 
 CALIBRATION_BINS = 5
@@ -17,25 +17,27 @@ NEARLY_ZERO = 1e-12
 
 
 def share_with_interval(count: int, total: int) -> tuple[float, float, float]:
-    """A share and its 95% Wilson interval; all NaN if there is nothing to count."""
+    """Return a share and its 95% Wilson interval; all NaN if there is nothing to count."""
     if total == 0:
         return np.nan, np.nan, np.nan
     return count / total, *wilson_interval(count / total, total)
 
 
 def auc_with_interval(positive: Bools, scores: Floats) -> tuple[float, float, float]:
-    """The area under the ROC curve, and its 95% score interval (Newcombe 2006).
+    """Return the area under the ROC curve, and its 95% score interval (Newcombe 2006).
 
     The interval holds each a with |AUC - a| <= z sqrt(V(a)). For m positives and n negatives,
     V(a) = a (1 - a) [1 + ((m + n) / 2 - 1) ((1 - a) / (2 - a) + a / (1 + a))] / mn. Unlike an
     interval from the sample's own variance, it does not shrink to a point at an AUC of 1.
     """
-    area = float(roc_auc_score(positive, scores))
-    pairs = positive.sum() * (~positive).sum()
+    alike = np.zeros(len(scores), np.int64)
+    pairs = comparable_pairs(alike.astype(float), positive, alike)
+    area = pairs.concordance(scores)
 
     def excess(a: float) -> float:
         shared = (len(scores) / 2 - 1) * ((1 - a) / (2 - a) + a / (1 + a))
-        return float(abs(area - a) - ndtri(0.975) * np.sqrt(a * (1 - a) * (1 + shared) / pairs))
+        variance = a * (1 - a) * (1 + shared) / len(pairs)
+        return float(abs(area - a) - ndtri(0.975) * np.sqrt(variance))
 
     low = 0.0 if area < NEARLY_ZERO else brentq(excess, 0, area - NEARLY_ZERO)
     high = 1.0 if area > 1 - NEARLY_ZERO else brentq(excess, area + NEARLY_ZERO, 1)
@@ -43,30 +45,33 @@ def auc_with_interval(positive: Bools, scores: Floats) -> tuple[float, float, fl
 
 
 def calibration_bins(happened: Bools, probabilities: Floats) -> pd.DataFrame:
-    """For each fifth of the range 0 to 1 that has samples: the mean probability, and the share."""
+    """Return the mean probability and the observed share, for each fifth of the range 0 to 1."""
     bins = np.minimum((probabilities * CALIBRATION_BINS).astype(int), CALIBRATION_BINS - 1)
     rows = []
     for number in np.unique(bins):
-        own = bins == number
-        shares = share_with_interval(happened[own].sum(), own.sum())
-        rows.append((own.sum(), probabilities[own].mean(), *shares))
+        in_bin = bins == number
+        shares = share_with_interval(happened[in_bin].sum(), in_bin.sum())
+        rows.append((in_bin.sum(), probabilities[in_bin].mean(), *shares))
     return pd.DataFrame(rows, columns=["samples", "stated", "observed", "low", "high"])
 
 
 def brier_score(happened: Bools, probabilities: Floats) -> float:
-    """The mean of (probability - outcome)^2: 0 if perfect, and 0.25 for always saying a half."""
+    """Return the mean of (probability - outcome)^2: 0 if perfect, 0.25 for always a half."""
     return float(np.mean((probabilities - happened) ** 2))
 
 
 def mean_with_interval(shares: Floats, lows: Floats, highs: Floats) -> tuple[float, float, float]:
-    """The mean of k independent shares. Each limit lies sqrt(sum (limit - share)^2) / k from it."""
+    """Return the mean of k independent shares and its interval, from the limits of each.
+
+    Each limit lies sqrt(sum (limit - share)^2) / k from the mean.
+    """
     middle = float(np.mean(shares))
     below, above = np.linalg.norm([lows - shares, highs - shares], axis=1) / len(shares)
     return middle, float(np.clip(middle - below, 0, 1)), float(np.clip(middle + above, 0, 1))
 
 
 def survival_with_interval(times: Floats, events: Bools, at: float) -> tuple[float, float, float]:
-    """Kaplan and Meier's S at this time, with Greenwood's 95% interval for log(-log S).
+    """Return Kaplan and Meier's S at the time `at`, with Greenwood's 95% interval for log(-log S).
 
     It is unknown past the last follow-up, and has no interval while it is 1 or 0.
     """

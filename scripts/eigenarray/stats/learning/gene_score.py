@@ -9,26 +9,24 @@ from functools import cached_property
 from itertools import combinations_with_replacement
 
 import numpy as np
-from scipy.linalg import orth
 
 from eigenarray.core.arrays import Bools, Floats, Ints, codes, ratio
 from eigenarray.design.blocks import centred_within
+from eigenarray.design.model import Model
 from eigenarray.stats.learning.clinical import PRIOR_SD, Endpoint, Likelihood, fit_clinical
 from eigenarray.stats.learning.concordance import Pairs, comparable_pairs
 
-# What is left of a gene, or a column, is rounding error if it is this small a share of it.
+# What is left of a gene is rounding error if it is this small a share of it.
 NOTHING_LEFT = 1e-8
 
 
 def basis_within(columns: Floats, strata: Ints) -> Floats:
-    """Orthonormal columns that span what these (units x columns) vary by within the strata."""
-    centred = centred_within(columns.T, strata).T
-    varying = np.linalg.norm(centred, axis=0) > NOTHING_LEFT * np.linalg.norm(columns, axis=0)
-    return orth(centred[:, varying], NOTHING_LEFT)
+    """Return orthonormal columns that span what `columns` (units x any) vary by within strata."""
+    return Model(columns, np.zeros_like(strata), strata).basis
 
 
-def without(rows: Floats, basis: Floats) -> Floats:
-    """The residuals of a regression, along the last axis, on an orthonormal basis."""
+def regressed_out(rows: Floats, basis: Floats) -> Floats:
+    """Return the residuals of `rows` (... x units) on an orthonormal `basis` (units x rank)."""
     return rows - (rows @ basis) @ basis.T
 
 
@@ -45,15 +43,15 @@ class Genes:
 
     @classmethod
     def adjusted(cls, values: Floats, strata: Ints, basis: Floats) -> "Genes":
-        """`values` is genes x units, and `basis` comes from `basis_within`."""
-        left = without(np.nan_to_num(centred_within(values, strata)), basis)
+        """Adjust `values` (genes x units) for the strata, and for a basis from `basis_within`."""
+        left = regressed_out(np.nan_to_num(centred_within(values, strata)), basis)
         spreads = np.sqrt(np.mean(left**2, axis=1))
         kept = np.flatnonzero(spreads > NOTHING_LEFT * np.fmax.reduce(np.abs(values), axis=1))
         return cls(kept, left[kept] / spreads[kept, None], spreads[kept])
 
 
 @dataclass(frozen=True)
-class Nest:
+class NestedFolds:
     """Repeated folds, in which the other folds are the inner loop of each.
 
     The fit without folds a and b serves the inner loops of both.
@@ -69,25 +67,28 @@ class Nest:
     outer: Ints
 
     @classmethod
-    def of(cls, folds: Ints) -> "Nest":
-        """From each unit's fold, numbered from 0, in each repeat."""
+    def of(cls, folds: Ints) -> "NestedFolds":
+        """Return the training sets of `folds`, which is repeats x units and numbered from 0."""
         count = folds.max() + 1
         training: list[Bools] = []
         lacking = np.empty((len(folds), count, count), np.int64)
-        for repeat, own in enumerate(folds):
+        for repeat, fold in enumerate(folds):
             for a, b in combinations_with_replacement(range(count), 2):
                 lacking[repeat, a, b] = lacking[repeat, b, a] = len(training)
-                training.append((own != a) & (own != b))
+                training.append((fold != a) & (fold != b))
         training.append(np.ones(folds.shape[1], bool))
         inner = np.take_along_axis(lacking, folds[:, None], axis=2)
         return cls(folds, np.array(training), inner, lacking.diagonal(axis1=1, axis2=2))
 
     def of_own_fold(self, by_fold: np.ndarray) -> np.ndarray:
-        """Repeats x folds x anything, to repeats x units x the same."""
+        """Return each unit's entry of `by_fold` (repeats x folds x ...): repeats x units x ..."""
         return by_fold[np.arange(len(self.folds))[:, None], self.folds]
 
     def left_out(self, by_set: Floats) -> Floats:
-        """Sets x units x anything, to repeats x units x the same, from the set without each."""
+        """Return each unit's entry from the set that lacks its fold.
+
+        `by_set` is training sets x units x ..., and the result is repeats x units x ...
+        """
         return by_set[self.of_own_fold(self.outer), np.arange(self.folds.shape[1])]
 
 
@@ -108,7 +109,7 @@ class Validated:
     """What was chosen without each fold, and how it scored that fold."""
 
     candidates: Candidates
-    # Repeats x folds: a place in `sizes`.
+    # Repeats x folds: a place in `gene_counts`.
     choices: Ints
     # Repeats x folds x units. Outside the fold, these are the inner loop's scores.
     nested: Floats
@@ -128,9 +129,9 @@ class GeneScore:
 
     endpoint: Endpoint
     genes: Genes
-    nest: Nest
+    nest: NestedFolds
     # The numbers of genes to choose from, in rising order.
-    sizes: Ints
+    gene_counts: Ints
     # Units x standardized columns, for the model of the covariates.
     covariates: Floats
     # What the genes were adjusted for. It spans the covariates, and may span more.
@@ -148,15 +149,17 @@ class GeneScore:
     def _residuals(self) -> Floats:
         """Orthogonal to strata and basis in each set, so that adjusting the genes leaks nothing."""
         residuals = self._likelihood.residuals.copy()
-        for own, members in zip(residuals, self.nest.training, strict=True):
+        # A column that is only rounding error in a training set must add nothing to its basis.
+        columns = np.where(np.abs(self.basis) > 1e-12, self.basis, 0)
+        for in_set, members in zip(residuals, self.nest.training, strict=True):
             strata = self.endpoint.strata[members]
-            basis = basis_within(self.basis[members], strata)
-            own[members] = without(centred_within(own[members], strata), basis)
+            basis = basis_within(columns[members], strata)
+            in_set[members] = regressed_out(centred_within(in_set[members], strata), basis)
         return residuals
 
     @cached_property
     def pairs(self) -> Pairs:
-        """Those within one fold and stratum, as places in a flattened repeats x units.
+        """Return the pairs within one fold and stratum, as places in a flattened repeats x units.
 
         Scores of different folds come from different fits, each of which saw the other's outcomes.
         """
@@ -166,12 +169,12 @@ class GeneScore:
         return comparable_pairs(self.endpoint.times[units], self.endpoint.events[units], cells)
 
     def concordance(self, risks: Floats) -> float:
-        """Of cross-validated risks, repeats x units."""
+        """Return the concordance of cross-validated `risks`, which are repeats x units."""
         return self.pairs.concordance(risks.ravel())
 
     @property
     def clinical(self) -> Floats:
-        """Repeats x units: the cross-validated linear predictor of the covariates alone."""
+        """Return the cross-validated linear predictor of the covariates, as repeats x units."""
         return self.nest.left_out(self._clinical)
 
     def _candidates(self, order: Ints) -> Candidates:
@@ -182,12 +185,13 @@ class GeneScore:
         spreads = np.sqrt(np.maximum(1 - explained, NOTHING_LEFT))
         statistics = self._residuals[:, back] @ values.T
         statistics /= spreads
-        genes = _strongest(statistics, self.sizes[-1])
-        among = np.arange(self.sizes[-1]) < self.sizes[:, None]
+        genes = _strongest(statistics, self.gene_counts[-1])
+        among = np.arange(self.gene_counts[-1]) < self.gene_counts[:, None]
         weights = np.take_along_axis(statistics, genes, axis=1)[:, None] * among
         weights = np.nan_to_num(ratio(weights, np.abs(weights).sum(axis=-1, keepdims=True)))
         scores = (weights / spreads[genes][:, None]) @ values[genes]
-        return Candidates(genes, weights, without(scores[..., order], self.basis).swapaxes(1, 2))
+        scores = regressed_out(scores[..., order], self.basis)
+        return Candidates(genes, weights, scores.swapaxes(1, 2))
 
     def _evidence(self, sets: Ints, scores: Floats) -> tuple[Floats, Floats]:
         """For scores (... x units x sizes) that did not see their unit: U / sqrt(I), and U / I.
@@ -221,20 +225,20 @@ class GeneScore:
         return Validated(candidates, choices, nested, scores, combined)
 
     def shares_chosen(self, validated: Validated) -> Floats:
-        """For each gene, the share of the folds whose score has it."""
+        """Return, for each gene, the share of the folds whose score has it."""
         ranked = validated.candidates.genes[self.nest.outer]
-        chosen = ranked[np.arange(self.sizes[-1]) < self.sizes[validated.choices, None]]
+        chosen = ranked[np.arange(self.gene_counts[-1]) < self.gene_counts[validated.choices, None]]
         return np.bincount(chosen, minlength=len(self.genes.kept)) / validated.choices.size
 
     def final_choice(self, candidates: Candidates) -> int:
-        """The place in `sizes` for the score of all units, whose inner loop is the outer folds."""
+        """Return the place in `gene_counts` for the score of all units, by the outer folds."""
         strengths, _ = self._evidence(np.array([-1]), self.nest.left_out(candidates.scores))
         return int(strengths.mean(axis=0).argmax())
 
 
 def _strongest(statistics: Floats, count: int) -> Ints:
     """In each row, the columns of largest absolute value, best first."""
-    sizes = np.abs(statistics)
-    top = np.sort(np.argpartition(sizes, -count, axis=1)[:, -count:], axis=1)
-    ranks = np.argsort(-np.take_along_axis(sizes, top, axis=1), axis=1, kind="stable")
+    magnitudes = np.abs(statistics)
+    top = np.sort(np.argpartition(magnitudes, -count, axis=1)[:, -count:], axis=1)
+    ranks = np.argsort(-np.take_along_axis(magnitudes, top, axis=1), axis=1, kind="stable")
     return np.take_along_axis(top, ranks, axis=1)

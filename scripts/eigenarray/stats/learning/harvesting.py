@@ -12,7 +12,7 @@ Term = tuple[int, ...]
 
 
 def term_values(means: Floats, terms: list[Term]) -> Floats:
-    """Samples x (a constant, then the terms)."""
+    """Return samples x (a constant, then the terms), from `means`: clusters x samples."""
     return np.column_stack(
         [np.ones(means.shape[1]), *(means[list(term)].prod(axis=0) for term in terms)]
     )
@@ -21,7 +21,8 @@ def term_values(means: Floats, terms: list[Term]) -> Floats:
 def harvest(means: Floats, sizes: Ints, response: Floats, steps: int) -> list[Term]:
     """Add terms by least squares: a cluster's mean, or its product with one already in the model.
 
-    A term z gains (z.r)^2 / |z less its fit by the model|^2, for the residuals r.
+    A term z gains (z.r)^2 / |z less its fit by the model|^2, for the residuals r. `means` is
+    clusters x samples, `sizes` has each cluster's number of genes, and `steps` is the most terms.
     """
     terms: list[Term] = []
     squares = means**2
@@ -51,19 +52,9 @@ def harvest(means: Floats, sizes: Ints, response: Floats, steps: int) -> list[Te
 
 
 def martingale_residuals(times: Floats, events: Floats) -> Floats:
-    """Events less the Nelson-Aalen cumulative hazard.
+    """Return each sample's events less the Nelson-Aalen cumulative hazard.
 
     Regressing these is Cox's score test to first order.
     """
     at_risk = times[:, None] >= times
     return events - at_risk @ (events / at_risk.sum(axis=0))
-
-
-def concordance(risks: Floats, times: Floats, events: Floats) -> tuple[Floats, int]:
-    """For each row of risks, the comparable pairs in which the earlier event has the higher;
-    and their number.
-    """
-    earlier, later = np.nonzero((times[:, None] < times) & (events[:, None] > 0))
-    pairs = len(earlier)
-    agreement = np.sign(risks[:, earlier] - risks[:, later]).sum(axis=1)
-    return (agreement + pairs) / 2, pairs

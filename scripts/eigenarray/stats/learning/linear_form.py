@@ -33,9 +33,9 @@ def _on_standardized(predictor: Predictor) -> tuple[Floats, Floats] | None:
 
 
 def linear_form(predictor: Predictor) -> tuple[Floats, Floats] | None:
-    """w (classes x genes) and t: the class with the largest w.(x - centre) - t is the predictor's.
+    """Return w (classes x genes) and t, such that the largest w.(x - centre) - t is the call.
 
-    None if its borders are not flat.
+    It is None if the predictor's borders are not flat.
     """
     if (found := _on_standardized(predictor)) is None:
         return None

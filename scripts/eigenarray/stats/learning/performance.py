@@ -10,10 +10,28 @@ from eigenarray.core.arrays import Bools, Floats, Ints
 CUTOFFS = (0.65, 0.6, 0.55)
 
 
-def wilson_interval(rate: float, trials: int) -> tuple[float, float]:
-    """Wilson's 95% interval: (p + z^2 / 2n +- z sqrt(p (1 - p) / n + z^2 / 4n^2)) / (1 + z^2 / n).
+def error_rates(scores: Floats, labels: Ints) -> Floats:
+    """Return classifiers x samples: the share of the repeats in which the sample is misclassified.
 
-    Written out because an error averaged over repeats is no whole count.
+    `scores` is classifiers x repeats x samples x classes, and `labels` has the true classes.
+    """
+    return (scores.argmax(axis=-1) != labels).mean(axis=1)
+
+
+def balanced_error(wrong: Bools | Floats, labels: Ints, weights: Floats) -> Floats:
+    """Return the mean of the classes' error rates, along the last axis of `wrong`.
+
+    That axis runs over the samples, each of which has a class in `labels` and one of the `weights`.
+    """
+    totals = np.bincount(labels, weights)
+    return (wrong * (weights / totals[labels])).sum(axis=-1) / np.count_nonzero(totals)
+
+
+def wilson_interval(rate: float, trials: int) -> tuple[float, float]:
+    """Return Wilson's 95% interval for a rate p among n trials.
+
+    It is (p + z^2 / 2n +- z sqrt(p (1 - p) / n + z^2 / 4n^2)) / (1 + z^2 / n), and is written out
+    because an error averaged over repeats is no whole count.
     """
     z = ndtri(0.975)
     centre = rate + z**2 / (2 * trials)
@@ -22,15 +40,15 @@ def wilson_interval(rate: float, trials: int) -> tuple[float, float]:
     return round(float(low), 12), round(float(high), 12)
 
 
-def lead(scores: Floats, label: int) -> Floats:
-    """How far one class's score is ahead of the best other; classes run along the last axis."""
+def margin(scores: Floats, label: int) -> Floats:
+    """Return how far the class `label` is ahead of the best other, along the last axis."""
     return scores[..., label] - np.delete(scores, label, axis=-1).max(axis=-1)
 
 
 def roc_curve(positive: Bools, scores: Floats, weights: Floats) -> tuple[Floats, Floats]:
-    """The false and the true positive rate, from (0, 0), as the threshold falls past each score.
+    """Return the false and true positive rates, as the threshold falls past each sample's score.
 
-    A point is left out if the step to it and the step from it are the same.
+    They start at (0, 0). A point is left out if the steps to it and from it are the same.
     """
     order = np.argsort(scores, kind="stable")[::-1]
     last_of_equals = np.append(np.diff(scores[order]) != 0, True)
@@ -43,10 +61,10 @@ def roc_curve(positive: Bools, scores: Floats, weights: Floats) -> tuple[Floats,
 
 
 def sharpness(validated: Floats, labels: Ints, weights: Floats) -> float:
-    """The factor that makes a softmax of the scores a probability, at equal priors.
+    """Return the factor that makes a softmax of the scores a probability, at equal priors.
 
-    It is fitted to out-of-fold scores (repeats x samples x classes). Platt's smoothed
-    targets keep a small, perfectly separated study from claiming certainty.
+    It is fitted to the `validated` scores, which are repeats x samples x classes and out of fold.
+    Platt's smoothed targets keep a small, perfectly separated study from claiming certainty.
     """
     classes = validated.shape[-1]
     sizes = np.bincount(labels, weights)
@@ -88,9 +106,8 @@ def useful_cutoff(probabilities: Floats, labels: Ints, weights: Floats) -> float
         unsure = probabilities.max(axis=1) < cutoff
         if unsure.all() or not unsure.any():
             return cutoff
-        withheld, called = (
-            np.average(wrong[own], weights=weights[own]) for own in (unsure, ~unsure)
-        )
+        withheld = np.average(wrong[unsure], weights=weights[unsure])
+        called = np.average(wrong[~unsure], weights=weights[~unsure])
         if withheld > min(called, 1 - cutoff):
             return cutoff
     return 0.0

@@ -17,7 +17,7 @@ MOST_NEIGHBOURS = 10_000
 
 
 def rule_of(name: str) -> Rule:
-    """The code of a classifier in the catalogue."""
+    """Return the code of the classifier that has this name in the catalogue."""
     if CLASSIFIERS[name].from_scikit_learn:
         # Imported late, since it takes a second.
         from eigenarray.stats.learning import estimators
@@ -49,7 +49,7 @@ class Predictor:
     def fit(
         cls, classifier: str, x: Floats, labels: Ints, genes: Ints, setting: float, offsets: Floats
     ) -> Self:
-        """Learn from all rows of `x`, with the genes and the setting already chosen."""
+        """Learn from all rows of `x` (samples x genes), on its columns `genes`, best first."""
         train = gather(x, np.arange(len(x)), genes)
         centre, scale = learn_scaling(train)
         rescale(train, centre, scale)
@@ -73,7 +73,7 @@ class Predictor:
         train = gather(x, np.arange(len(x)), genes)
         members = []
         for classifier in candidates:
-            setting = float(classifier.tuning[averaging.middle_option(len(classifier.tuning))])
+            setting = float(classifier.settings[averaging.middle_option(len(classifier.settings))])
             for count in averaging.averaged_gene_counts(gene_counts, n_classes=len(offsets)):
                 best = np.arange(count)
                 members.append(
@@ -83,7 +83,7 @@ class Predictor:
         return cls(AVERAGE, genes, centre, scale, offsets, {}, tuple(members))
 
     def predict(self, x: Floats) -> Floats:
-        """Rows of `x` x classes. The highest score wins."""
+        """Return the scores of `x` (samples x genes), as samples x classes. The highest wins."""
         if not len(x):
             return np.empty((0, len(self.offsets)))
         test = gather(x, np.arange(len(x)), self.genes)
@@ -132,7 +132,7 @@ class Predictor:
                 raise ValueError("a member does not fit the genes of the average")
 
     def to_plain(self) -> dict[str, Any]:
-        """Data that JSON can hold. Raises ValueError for a classifier that is not `storable`."""
+        """Return data that JSON can hold. Raise ValueError if the classifier is not `storable`."""
         if not self.members and not CLASSIFIERS[self.classifier].storable:
             raise ValueError(f"the classifier '{self.classifier}' cannot be stored")
         arrays = {name: getattr(self, name) for name in ("genes", "centre", "scale", "offsets")}
@@ -145,7 +145,7 @@ class Predictor:
 
     @classmethod
     def from_plain(cls, plain: dict[str, Any]) -> Self:
-        """The reverse of `to_plain`."""
+        """Return the predictor that `to_plain` wrote."""
         arrays = from_plain(plain["arrays"])
         members = tuple(map(cls.from_plain, plain["members"]))
         return cls(plain["classifier"], state=from_plain(plain["state"]), members=members, **arrays)

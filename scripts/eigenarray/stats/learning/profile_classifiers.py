@@ -22,7 +22,7 @@ def _by_class(train: Floats, labels: Ints) -> list[Floats]:
 
 
 def _class_means(train: Floats, labels: Ints) -> Floats:
-    return np.array([own.mean(axis=0) for own in _by_class(train, labels)])
+    return np.array([rows.mean(axis=0) for rows in _by_class(train, labels)])
 
 
 class Dqda(Rule):
@@ -32,9 +32,9 @@ class Dqda(Rule):
     """
 
     def fit(self, train: Floats, labels: Ints, setting: float) -> State:
-        """Each class's means and variances."""
+        """Return each class's means and variances."""
         variances = np.array(
-            [own.var(axis=0, ddof=1 if len(own) > 1 else 0) for own in _by_class(train, labels)]
+            [rows.var(axis=0, ddof=1 if len(rows) > 1 else 0) for rows in _by_class(train, labels)]
         )
         return {
             "means": _class_means(train, labels),
@@ -42,7 +42,7 @@ class Dqda(Rule):
         }
 
     def predict(self, state: State, test: Floats) -> Floats:
-        """Test samples x classes."""
+        """Return the scores, as test samples x classes."""
         squares = (test[:, None] - state["means"]) ** 2
         return -(squares / state["variances"] + np.log(state["variances"])).mean(axis=2) / 2
 
@@ -50,13 +50,13 @@ class Dqda(Rule):
 class CorrelationNeighbours(NearestNeighbours):
     """kNN on 1 - correlation (Dudoit et al. 2002)."""
 
-    def grid(self, splits: Splits, sizes: Ints, tuning: Floats) -> Floats:
-        """Every k at once, for one number of genes after another."""
+    def grid(self, splits: Splits, sizes: Ints, settings: Floats) -> Floats:
+        """Score every k at once, for one number of genes after another."""
         scores = []
         for size in sizes:
             train, test = _unit(splits.train[:, :size]), _unit(splits.test[:, :size])
             scores.append(
-                knn.grid(splits._replace(train=train, test=test), all_genes(test), tuning)
+                knn.grid(splits._replace(train=train, test=test), all_genes(test), settings)
             )
         return np.concatenate(scores)
 
@@ -65,11 +65,11 @@ class CentroidCorrelation(Rule):
     """A class scores the correlation with its mean profile (van 't Veer et al. 2002)."""
 
     def fit(self, train: Floats, labels: Ints, setting: float) -> State:
-        """Each class's mean profile."""
+        """Return each class's mean profile."""
         return {"means": _class_means(train, labels)}
 
     def predict(self, state: State, test: Floats) -> Floats:
-        """Test samples x classes."""
+        """Return the scores, as test samples x classes."""
         return _unit(test) @ _unit(state["means"]).T
 
 

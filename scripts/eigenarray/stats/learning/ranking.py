@@ -92,7 +92,7 @@ class Ranker:
         return Separation(self._x)
 
     def top_genes(self, labels: Ints, left_out: Bools, inner: Bools | None = None) -> Ints:
-        """Splits x genes, best first. `left_out` is splits x samples, true where not training.
+        """Return splits x genes, best first. `left_out` (splits x samples) is not learnt from.
 
         A split that is marked as `inner` leaves out all that the last unmarked one does, and more.
         Saying so only saves work.

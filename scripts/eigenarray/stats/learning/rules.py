@@ -23,23 +23,23 @@ class Splits(NamedTuple):
 
     @classmethod
     def single(cls, train: Floats, labels: Ints, test: Floats) -> "Splits":
-        """One training set and one test set."""
+        """Return the splits of one training set and one test set, both samples x genes."""
         return cls(train, labels, test, np.array([0, len(train)]), np.array([0, len(test)]))
 
     def rows(self) -> Iterator[tuple[slice, slice]]:
-        """Each split's part of `train` and of `test`."""
+        """Yield each split's rows of `train` and of `test`."""
         for learning, testing in zip(
             pairwise(self.train_starts.tolist()), pairwise(self.test_starts.tolist()), strict=True
         ):
             yield slice(*learning), slice(*testing)
 
     def most_rows(self) -> tuple[int, int]:
-        """The sizes of the largest training set and the largest test set."""
+        """Return the sizes of the largest training set and of the largest test set."""
         return np.diff(self.train_starts).max(), np.diff(self.test_starts).max()
 
-    def blank_grid(self, sizes: Ints, tuning: Floats) -> Floats:
-        """Zeros: numbers of genes x settings x test samples x classes."""
-        return np.zeros((len(sizes), len(tuning), len(self.test), self.labels.max() + 1))
+    def blank_grid(self, gene_counts: Ints, settings: Floats) -> Floats:
+        """Return zeros, as gene counts x settings x test samples x classes."""
+        return np.zeros((len(gene_counts), len(settings), len(self.test), self.labels.max() + 1))
 
 
 class Rule(ABC):
@@ -52,32 +52,35 @@ class Rule(ABC):
 
     @abstractmethod
     def fit(self, train: Floats, labels: Ints, setting: float) -> dict[str, Any]:
-        """The state, which is arrays unless the catalogue says that it cannot be stored."""
+        """Learn from `train` (samples x genes) and its classes, with one of the rule's settings.
+
+        The state that is returned holds only arrays, unless the catalogue says otherwise.
+        """
 
     @abstractmethod
     def predict(self, state: dict[str, Any], test: Floats) -> Floats:
-        """Test samples x classes, each sample scored by itself."""
+        """Return test samples x classes, each sample scored by itself from the fitted state."""
 
-    def grid(self, splits: Splits, sizes: Ints, tuning: Floats) -> Floats:
+    def grid(self, splits: Splits, gene_counts: Ints, settings: Floats) -> Floats:
         """Fit and predict each split: numbers of genes x settings x test samples x classes.
 
-        `sizes` rise strictly. Shuffles do this millions of times, so a rule that can share
+        `gene_counts` rise strictly. Shuffles do this millions of times, so a rule that can share
         work overrides it.
         """
-        scores = splits.blank_grid(sizes, tuning)
+        scores = splits.blank_grid(gene_counts, settings)
         for learning, testing in splits.rows():
             labels = splits.labels[learning]
-            for step, size in enumerate(sizes):
-                for option, setting in enumerate(tuning):
+            for step, size in enumerate(gene_counts):
+                for option, setting in enumerate(settings):
                     state = self.fit(splits.train[learning, :size], labels, float(setting))
                     scores[step, option, testing] = self.predict(state, splits.test[testing, :size])
         return scores
 
     def __call__(
-        self, train: Floats, labels: Ints, test: Floats, sizes: Ints, tuning: Floats
+        self, train: Floats, labels: Ints, test: Floats, gene_counts: Ints, settings: Floats
     ) -> Floats:
-        """The grid of a single split."""
-        return self.grid(Splits.single(train, labels, test), sizes, tuning)
+        """Return the grid of a single split."""
+        return self.grid(Splits.single(train, labels, test), gene_counts, settings)
 
 
 @dataclass(frozen=True)
@@ -86,11 +89,11 @@ class Classifier:
 
     name: str
     rule: Rule
-    tuning: Floats
+    settings: Floats
     # A slow classifier gets fewer shuffles.
     slow: bool = False
 
 
 def all_genes(samples: Floats) -> Ints:
-    """The grid of sizes that holds only the number of columns."""
+    """Return the gene counts that hold only the number of columns of `samples`."""
     return np.array([samples.shape[1]])

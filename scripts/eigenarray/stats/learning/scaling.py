@@ -8,7 +8,7 @@ from eigenarray.stats.learning.rules import Splits
 
 
 def gather(x: Floats, samples: Ints, genes: Ints) -> Floats:
-    """A copy of these rows and columns, laid out by row."""
+    """Return a copy of these rows and columns of `x`, laid out by row."""
     return np.ascontiguousarray(x[np.ix_(samples, genes)], dtype=np.float64)
 
 
@@ -34,7 +34,7 @@ def _learn(train: Floats, count: Floats, centre: Floats, scale: Floats) -> None:
 
 
 def learn_scaling(train: Floats) -> tuple[Floats, Floats]:
-    """Each gene's mean and 1 / SD, passing over gaps. A gene that does not vary gets 0."""
+    """Return the mean and 1 / SD of each column, passing over gaps. A constant one gets 0."""
     count, centre, scale = np.empty((3, train.shape[1]))
     _learn(train, count, centre, scale)
     return centre, scale
@@ -42,21 +42,11 @@ def learn_scaling(train: Floats) -> tuple[Floats, Floats]:
 
 @njit(cache=True, nogil=True)
 def rescale(z: Floats, centre: Floats, scale: Floats) -> None:
-    """(z - centre) * scale, in place. A gap gets the training mean, 0."""
+    """Replace `z` (samples x genes) by (z - centre) * scale. A gap gets the training mean, 0."""
     for i in range(len(z)):
         for j in range(len(centre)):
             deviation = z[i, j] - centre[j]
             z[i, j] = deviation * scale[j] if deviation == deviation else 0.0
-
-
-def standardize(x: Floats, train: Ints, test: Ints, genes: Ints) -> tuple[Floats, Floats]:
-    """The training rows and the test rows of `x`, both on the training rows' scale."""
-    learning = gather(x, train, genes)
-    testing = gather(x, test, genes)
-    centre, scale = learn_scaling(learning)
-    rescale(learning, centre, scale)
-    rescale(testing, centre, scale)
-    return learning, testing
 
 
 @njit(cache=True, nogil=True)
@@ -96,9 +86,10 @@ def _standardize_each(
 def standardized_splits(
     by_gene: Floats, labels: Ints, training: Bools, testing: Bools, genes: Ints
 ) -> Splits:
-    """`standardize` for each row of `training` and `testing`, which mark samples, and of `genes`.
+    """Return each split's chosen genes, standardized on its training samples.
 
-    `by_gene` is genes x samples, so that the few genes that are wanted are quick to fetch.
+    `training` and `testing` are splits x samples, and `genes` is splits x ranked genes. `by_gene`
+    is genes x samples, so that the few genes that are wanted are quick to fetch.
     """
     ends = np.arange(len(genes) + 1) * len(labels)
     train_places = np.flatnonzero(training)

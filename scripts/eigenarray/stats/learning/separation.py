@@ -112,12 +112,13 @@ def _score_any(
         for step in range(len(layers)):
             layer = layers[step]
             for label in range(classes):
-                own = sums[layer, label]
+                totals = sums[layer, label]
                 above = sums[layer - 1, label]
                 for g in range(3 * BLOCK):
-                    own[g] = above[g]
+                    totals[g] = above[g]
                 run = step * classes + label
-                _add(blocks[block], rows, starts[run], starts[run + 1], -1.0 if step else 1.0, own)
+                sign = -1.0 if step else 1.0
+                _add(blocks[block], rows, starts[run], starts[run + 1], sign, totals)
             if step and scores.shape[1] == 1:
                 _f_scores(sums[layer], work, scores[step - 1, 0, block])
             elif step:
@@ -156,12 +157,12 @@ def _score_two(
                     sums[layer, g] = sums[layer - 1, g]
                 sign = -1.0 if step else 1.0
                 for i in range(start, stop, 4):
-                    own = 0 if i < middle else BLOCK
+                    offset = 0 if i < middle else BLOCK
                     first, second, third, fourth = rows[i], rows[i + 1], rows[i + 2], rows[i + 3]
                     for g in range(BLOCK):
                         a, b = blocks[block, first, g], blocks[block, second, g]
                         c, d = blocks[block, third, g], blocks[block, fourth, g]
-                        sums[layer, own + g] += sign * ((a + b) + (c + d))
+                        sums[layer, offset + g] += sign * ((a + b) + (c + d))
                         sums[layer, 2 * BLOCK + g] += sign * ((a * a + b * b) + (c * c + d * d))
             if not step:
                 continue
@@ -196,11 +197,11 @@ def _list_steps(
         for label in range(classes):
             start = end
             for sample in range(len(labels)):
-                own = labels[sample] == label
+                member = labels[sample] == label
                 out = step > 0 and left_out[split, sample]
-                sizes[step, label] += own & (not out)
+                sizes[step, label] += member & (not out)
                 rows[end] = sample
-                end += own & (step == 0 or (out and not (nested and left_out[outer, sample])))
+                end += member & (step == 0 or (out and not (nested and left_out[outer, sample])))
             while (end - start) % multiple:
                 rows[end] = len(labels)
                 end += 1
@@ -233,9 +234,9 @@ class Separation:
         # Zeros fill up the last block, and make one more sample, which changes no sum.
         self._blocks = aligned(ceil(genes / BLOCK), samples + 1, BLOCK)
         self._complete = True
-        for block, own in zip(self._blocks, chunks(genes, BLOCK), strict=True):
+        for block, columns in zip(self._blocks, chunks(genes, BLOCK), strict=True):
             # Shifting or scaling a gene changes no score; it only keeps the sums well conditioned.
-            deviations = centred(np.ascontiguousarray(x[:, own]), axis=0)
+            deviations = centred(np.ascontiguousarray(x[:, columns]), axis=0)
             reach = np.fmax.reduce(np.abs(deviations), axis=0)
             block[:] = 0.0
             block[:samples, : len(reach)] = deviations / np.where(reach > 0, reach, 1.0)

@@ -53,18 +53,18 @@ def _solve(gram: Floats, work: Floats, bits: Ints, beta: Floats) -> float:
             work[FALLING, k] = -slack if beta[k] > work[LOW, k] else -FAR
         i = _first_largest(bits[RISING], n)
         top = work[RISING, i]
-        own = gram[i, i]
+        diagonal = gram[i, i]
         violations = 0
         for k in range(n):
             gap = top + work[FALLING, k]
             violations += gap >= TOLERANCE
-            curvature = own + work[DIAGONAL, k] - 2 * gram[i, k]
+            curvature = diagonal + work[DIAGONAL, k] - 2 * gram[i, k]
             gain = gap * gap / (curvature if curvature > 1e-12 else 1e-12)
             work[GAIN, k] = gain if gap > 0 else 0.0
         if not violations:
             break
         j = _first_largest(bits[GAIN], n)
-        curvature = max(own + gram[j, j] - 2 * gram[i, j], 1e-12)
+        curvature = max(diagonal + gram[j, j] - 2 * gram[i, j], 1e-12)
         room_above = work[HIGH, i] - beta[i]
         room_below = beta[j] - work[LOW, j]
         step = min((top - work[SLACK, j]) / curvature, min(room_above, room_below))
@@ -147,7 +147,10 @@ def _decide(weights: Floats, intercepts: Floats, rows: Floats, n: int, scores: F
 
 
 def weights_of(train: Floats, labels: Ints, cost: float) -> Floats:
-    """Classes x genes: w of each class against the rest, for C = `cost`, on any number of genes."""
+    """Return w of each class against the rest, as classes x genes, for C = `cost`.
+
+    `train` is samples x genes, and may have any number of genes.
+    """
     duals, _ = _machines(train @ train.T, labels, cost)
     return duals @ train
 
@@ -192,7 +195,7 @@ class LinearSvm(Rule):
     """
 
     def fit(self, train: Floats, labels: Ints, setting: float) -> State:
-        """w and b for each class. The setting is the cost."""
+        """Return w and b for each class. The setting is the cost."""
         samples, genes = train.shape
         gram = np.zeros((samples, samples))
         _add_products(train, np.ascontiguousarray(train.T), samples, 0, genes, gram)
@@ -200,19 +203,19 @@ class LinearSvm(Rule):
         return {"weights": duals @ train, "intercepts": intercepts}
 
     def predict(self, state: State, test: Floats) -> Floats:
-        """Test samples x classes."""
+        """Return the scores, as test samples x classes."""
         scores = np.empty((len(test), len(state["intercepts"])))
         _decide(state["weights"], state["intercepts"], test, test.shape[1], scores)
         return scores
 
-    def grid(self, splits: Splits, sizes: Ints, tuning: Floats) -> Floats:
-        """A split's whole grid from one running sum of dot products."""
-        scores = splits.blank_grid(sizes, tuning)
+    def grid(self, splits: Splits, sizes: Ints, settings: Floats) -> Floats:
+        """Return a split's whole grid from one running sum of dot products."""
+        scores = splits.blank_grid(sizes, settings)
         learning, testing = splits.most_rows()
         by_gene = np.empty((sizes[-1], learning))
         products = np.empty((learning + testing, learning))
         room = _room_for_a_fit(learning, scores.shape[-1])
-        _grid(tuple(splits), sizes, tuning, by_gene, products, room, scores)
+        _grid(tuple(splits), sizes, settings, by_gene, products, room, scores)
         return scores
 
 

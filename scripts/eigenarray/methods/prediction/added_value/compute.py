@@ -6,8 +6,7 @@ import numpy as np
 import pandas as pd
 
 from eigenarray.analysis.job import Job, Tallies
-from eigenarray.analysis.scoring.setup import Setup, set_up
-from eigenarray.analysis.scoring.shuffles import permutation_p, shuffled
+from eigenarray.analysis.scoring.setup import GeneScores, set_up
 from eigenarray.core.arrays import Ints
 from eigenarray.core.parallel import Share
 from eigenarray.core.results import Findings
@@ -17,7 +16,7 @@ from eigenarray.methods.prediction.added_value.spec import Spec
 
 
 def requirement(spec: Spec) -> Requirement:
-    """Every covariate, and enough of each class to leave some out."""
+    """It needs every covariate, and enough of each class to leave some out."""
     return replace(to_test(spec.design, str(spec.against)), fewest_per_group=FEWEST_TO_PREDICT)
 
 
@@ -26,17 +25,18 @@ def check(job: Job, spec: Spec) -> None:
     set_up(job, spec, job.design.covariates)
 
 
-def _with_genes(setup: Setup, order: Ints) -> float:
-    return float(np.mean([own.concordance(own.validate(order).combined) for own in setup.scores]))
+def _with_genes(setup: GeneScores, order: Ints) -> float:
+    return float(np.mean([s.concordance(s.validate(order).combined) for s in setup.scores]))
 
 
 def resample(job: Job, spec: Spec, share: Share) -> Tallies:
-    """The concordance of covariates and genes, under this share of the shuffles."""
-    return shuffled(set_up(job, spec, job.design.covariates), _with_genes, share)
+    """Return the concordance of covariates and genes, under this share of the shuffles."""
+    setup = set_up(job, spec, job.design.covariates)
+    return setup.resample(lambda order: _with_genes(setup, order), share)
 
 
-def _genes(setup: Setup) -> pd.DataFrame:
-    shares = np.mean([own.shares_chosen(own.validate()) for own in setup.scores], axis=0)
+def _genes(setup: GeneScores) -> pd.DataFrame:
+    shares = np.mean([each.shares_chosen(each.validate()) for each in setup.scores], axis=0)
     genes = pd.DataFrame({"chosen": shares}, setup.data.genes.index.rename("gene"))
     return genes[shares > 0].sort_values("chosen", ascending=False, kind="stable")
 
@@ -51,13 +51,13 @@ def compute(job: Job, spec: Spec) -> Findings:
     """
     null = job.resampled(resample, spec)["concordance"]
     setup = set_up(job, spec, job.design.covariates)
-    alone = float(np.mean([own.concordance(own.clinical) for own in setup.scores]))
+    alone = float(np.mean([each.concordance(each.clinical) for each in setup.scores]))
     both = _with_genes(setup, setup.shuffles.labels)
     headline = {
         "covariates_alone": alone,
         "with_genes": both,
         "gain": both - alone,
-        "p_permutation": permutation_p(setup, both, null),
+        "p_permutation": setup.permutation_p(both, null),
         "permutations": len(null),
     }
     tables = {

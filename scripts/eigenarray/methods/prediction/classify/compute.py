@@ -24,14 +24,14 @@ def questions(job: Job, spec: Spec) -> Iterator[str]:
     """For `check`: what is predicted, and whether the final predictor can be stored."""
     setup = classification.setup_of(job, spec)
     yield f"How well do the genes predict {job.design.group}?"
-    if why := final.obstacle(setup, spec.classifiers, spec.prepare):
+    if why := final.why_not_storable(setup, spec.classifiers, spec.prepare):
         yield f"The final predictor will not be stored, since {why}."
     else:
         yield "The final predictor will be stored, as model.json."
 
 
 def resample(job: Job, spec: Spec, share: Share) -> Tallies:
-    """The balanced errors under this share of the shuffles."""
+    """Return the balanced errors under this share of the shuffles."""
     return classification.resample(job, spec, share)
 
 

@@ -38,11 +38,11 @@ def confidence(result: Result) -> Figure:
     figure, (axes,) = style.panels(height=3)
     roles = calls.groupby("role")
     key: style.Key = {}
-    for place, (_, own) in enumerate(roles):
-        key |= _draw_calls(axes, place, own, measure)
+    for place, (_, rows) in enumerate(roles):
+        key |= _draw_calls(axes, place, rows, measure)
     if least := result.summary["final"]["least"]:
         key["Below this, no call"] = axes.axhline(least, color=style.GREY, ls="--", lw=0.8)
-    axes.set_xticks(range(len(roles)), [f"{role} (n = {len(own)})" for role, own in roles])
+    axes.set_xticks(range(len(roles)), [f"{role} (n = {len(rows)})" for role, rows in roles])
     axes.set(ylabel=label, ylim=(0, 1), xlim=(-0.6, len(roles) - 0.4))
     style.side_legend(axes, key)
     return figure
@@ -88,8 +88,8 @@ def tuning(result: Result) -> Figure:
         return style.message("Nothing was tuned.")
     figure, (axes,) = style.panels(height=2.6)
     key = {}
-    for index, (name, own) in enumerate(table.groupby("classifier", sort=False)):
-        curve = own.groupby("genes")["inner_error"].min()
+    for index, (name, rows) in enumerate(table.groupby("classifier", sort=False)):
+        curve = rows.groupby("genes")["inner_error"].min()
         (key[TITLES[name]],) = axes.plot(curve, marker=style.MARKERS[index % len(style.MARKERS)])
     axes.set(
         xscale="log", xlabel="Genes in the predictor", ylabel="Inner balanced error", ylim=(0, None)

@@ -19,15 +19,14 @@ def _transposed(job: Job, spec: Spec) -> tuple[Job, Classifying]:
     data = job.data.take_genes((columns.column(job.data.genes, spec.by) != "").to_numpy())
     design = Design(group=spec.by)
     turned = Dataset.of(data.values.T, data.samples, data.genes, data.scale)
-    own = spec.model_dump(include=SHARED_SETTINGS)
-    settings = Classifying(method=spec.method, design=design, repeats=1, **own)
-    return Job.of(
-        turned, design, Requirement("group"), seed=job.seed, threads=job.threads
-    ), settings
+    shared = spec.model_dump(include=SHARED_SETTINGS)
+    settings = Classifying(method=spec.method, design=design, repeats=1, **shared)
+    of_genes = Job.of(turned, design, Requirement("group"), seed=job.seed, threads=job.threads)
+    return of_genes, settings
 
 
 def requirement(spec: Spec) -> Requirement:
-    """Nothing, since the classes are those of genes."""
+    """It needs nothing of a sample, since the classes are those of genes."""
     return Requirement()
 
 

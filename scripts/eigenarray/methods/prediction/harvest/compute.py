@@ -1,26 +1,21 @@
 """Tree harvesting: a model of the outcome from the means of gene clusters."""
 
-from collections.abc import Callable
-
 import numpy as np
 import pandas as pd
 
 from eigenarray.analysis.job import Job
+from eigenarray.analysis.prediction.null import null_distribution
 from eigenarray.core import arrays
-from eigenarray.core.arrays import Floats, Ints
+from eigenarray.core.arrays import Bools, Floats, Ints
 from eigenarray.core.errors import InputError
-from eigenarray.core.parallel import with_progress
+from eigenarray.core.parallel import Share
 from eigenarray.core.results import Findings
-from eigenarray.design.comparison import Comparison, compare
-from eigenarray.design.outcomes import Continuous
+from eigenarray.design.comparison import compare, tests_slopes, with_independent_units
+from eigenarray.design.folds import Validation
+from eigenarray.design.outcomes import Continuous, Outcome
 from eigenarray.methods.prediction.harvest.spec import Spec
-from eigenarray.stats.learning.harvesting import (
-    concordance,
-    harvest,
-    martingale_residuals,
-    term_values,
-)
-from eigenarray.stats.learning.validation import stratified_group_folds
+from eigenarray.stats.learning.concordance import comparable_pairs
+from eigenarray.stats.learning.harvesting import harvest, martingale_residuals, term_values
 from eigenarray.stats.models.linear_model import null_residuals
 from eigenarray.stats.nulls.relabelling import Relabellings
 from eigenarray.stats.structure.cluster_means import ClusterMeans, cluster_means
@@ -28,81 +23,71 @@ from eigenarray.stats.structure.cluster_means import ClusterMeans, cluster_means
 FOLDS = 5
 ALPHA = 0.05
 
-# From some units' (time, event) to what least squares is to fit.
-Response = Callable[[Floats, Floats], Floats]
 
-
-def _comparison(job: Job) -> Comparison:
-    comparison = compare(job.data, job.experiment)
-    if len(comparison.levels) > 2 or comparison.confounded:
-        raise InputError(
-            "Harvesting needs survival, a number or two groups, not confounded with the blocks."
-        )
-    outcome = comparison.outcome.values
-    if comparison.levels:
-        fewest = np.bincount(comparison.groups).min()
-        counted = "of each class"
-    elif isinstance(comparison.outcome, Continuous):
-        fewest = len(np.unique(outcome))
-        counted = "distinct outcomes"
-    else:
-        fewest = outcome[:, 1].sum()
-        counted = "events"
-    if len(outcome) < 4 * FOLDS or fewest < FOLDS:
-        raise InputError(
-            f"Harvesting needs {4 * FOLDS} independent samples, with {FOLDS} {counted}."
-        )
-    return comparison
-
-
-def _as_survival(comparison: Comparison) -> Floats:
-    """Units x (time, event). The second of two classes, or a higher number, has its event first."""
-    outcome = comparison.outcome.values
-    if isinstance(comparison.outcome, Continuous):
-        return np.column_stack([-outcome, np.ones(len(outcome))])
-    return np.column_stack([2 - outcome, outcome]) if comparison.levels else outcome
-
-
-def _response_of(comparison: Comparison) -> Response:
-    """A number is fitted as it is, and any other outcome by its martingale residuals."""
-    if isinstance(comparison.outcome, Continuous):
-        return lambda times, events: -times
-    return martingale_residuals
-
-
-def _validated(
-    clusters: ClusterMeans,
-    outcome: Floats,
-    respond: Response,
-    together: Ints,
-    *,
-    steps: int,
-    seed: int,
-) -> Floats:
-    """The concordance on left-out units of the models with 1 up to `steps` terms."""
-    generator = np.random.default_rng([seed, 0, 1])
-    folds = stratified_group_folds(arrays.codes(outcome[:, 1]), together, FOLDS, generator, spare=0)
-    agreeing = np.zeros(steps)
-    pairs = 0
-    for fold in np.unique(folds):
-        test = folds == fold
-        response = respond(*outcome[~test].T)
-        terms = harvest(clusters.means[:, ~test], clusters.sizes, response, steps)
-        predictors = term_values(clusters.means, terms)
-        risks = []
-        for size in range(1, steps + 1):
-            with_intercept = predictors[:, : size + 1]
-            weights = np.linalg.lstsq(with_intercept[~test], response)[0]
-            risks.append(with_intercept[test] @ weights)
-        right, compared = concordance(np.array(risks), *outcome[test].T)
-        agreeing += right
-        pairs += compared
-    return agreeing / pairs if pairs else np.full(steps, 0.5)
+def _validation(job: Job) -> Validation:
+    """Return the validation of the samples that can be learnt from, and that a test would use."""
+    return with_independent_units(job.experiment.validation().experiment).validation()
 
 
 def check(job: Job, spec: Spec) -> None:
-    """Refuse more than two groups, and too few samples for the folds."""
-    _comparison(job)
+    """Refuse more than two groups, a confounded outcome, and too few samples for the folds."""
+    validation = _validation(job)
+    outcome = validation.experiment.unit_outcome
+    if len(outcome.levels) > 2 or tests_slopes(validation.experiment):
+        raise InputError("Harvesting needs survival, two groups or one number for each subject.")
+    validation.refuse_confounding()
+    if outcome.levels:
+        fewest, counted = np.bincount(outcome.conditions).min(), "of each class"
+    elif isinstance(outcome, Continuous):
+        fewest, counted = len(np.unique(outcome.values)), "distinct outcomes"
+    else:
+        fewest, counted = outcome.values[:, 1].sum(), "events"
+    if len(outcome.values) < 4 * FOLDS or fewest < FOLDS:
+        raise InputError(
+            f"Harvesting needs {4 * FOLDS} independent samples, with {FOLDS} {counted}."
+        )
+
+
+def _as_survival(outcome: Outcome) -> Floats:
+    """Return units x (time, event). The second class, or a higher number, has its event first."""
+    values = outcome.values
+    if isinstance(outcome, Continuous):
+        return np.column_stack([-values, np.ones(len(values))])
+    return np.column_stack([2 - values, values]) if outcome.levels else values
+
+
+def _response(outcome: Outcome) -> Floats:
+    """Return what least squares fits: a number as it is, or else martingale residuals."""
+    times, events = _as_survival(outcome).T
+    return -times if isinstance(outcome, Continuous) else martingale_residuals(times, events)
+
+
+def _concordances(
+    validation: Validation, clusters: ClusterMeans, outcome: Outcome, steps: int, seed: int
+) -> Floats:
+    """Return the cross-validated concordance of the models with 1 up to `steps` terms.
+
+    `outcome` has a row for each unit, and may be shuffled. Pairs are compared within a fold.
+    """
+    units = validation.experiment.units
+    times, events = _as_survival(outcome).T
+
+    def score_folds(test_sets: Bools) -> Floats:
+        test_sets = test_sets[:, units.first_sample]
+        risks = np.empty((steps, len(units)))
+        for test in test_sets:
+            response = _response(outcome.take(~test))
+            terms = harvest(clusters.means[:, ~test], clusters.sizes, response, steps)
+            predictors = term_values(clusters.means, terms)
+            for step in range(steps):
+                with_intercept = predictors[:, : step + 2]
+                weights = np.linalg.lstsq(with_intercept[~test], response)[0]
+                risks[step, test] = with_intercept[test] @ weights
+        pairs = comparable_pairs(times, events > 0, test_sets.argmax(axis=0))
+        return np.nan_to_num([pairs.concordance(risk) for risk in risks], nan=0.5)
+
+    labels = arrays.codes(events)[units.of_sample]
+    return validation.run(score_folds, labels, np.random.default_rng([seed, 0, 1]), FOLDS)[0]
 
 
 def _final_model(
@@ -132,34 +117,30 @@ def compute(job: Job, spec: Spec) -> Findings:
     cross-validated concordance: the share of comparable pairs whose risks are in the right order.
     The p-value sets that best concordance against the best under shuffled outcomes.
     """
-    comparison = _comparison(job)
-    outcome = _as_survival(comparison)
-    respond = _response_of(comparison)
+    validation = _validation(job)
+    comparison = compare(job.data, validation.experiment)
+    outcome = comparison.outcome
     residuals = null_residuals(comparison.values, comparison.model)
     spread = arrays.variance(residuals)
     kept = arrays.largest(spread, min(spec.max_genes, int(np.sum(spread > 0))))
     clusters = cluster_means(np.nan_to_num(arrays.standardized(residuals[kept])), flip=False)
+
+    curve = _concordances(validation, clusters, outcome, spec.max_terms, job.seed)
+    labels = arrays.codes(_as_survival(outcome))
+    _, first = np.unique(labels, return_index=True)
     strata = comparison.strata
-    # Many small strata, such as pairs, each stay in one fold.
-    together = strata if strata.max() + 1 >= 2 * FOLDS else np.arange(len(strata))
+    shuffles = Relabellings(labels, strata, n_permutations=spec.permutations, seed=job.seed)
 
-    def validated(outcomes: Floats) -> Floats:
-        return _validated(
-            clusters, outcomes, respond, together, steps=spec.max_terms, seed=job.seed
-        )
+    def shuffled_curve(labels: Ints) -> Floats:
+        shuffled = outcome.take(first[labels])
+        return _concordances(validation, clusters, shuffled, spec.max_terms, job.seed)
 
-    curve = validated(outcome)
-    distinct, labels = np.unique(outcome, axis=0, return_inverse=True)
-    relabellings = Relabellings(
-        labels.ravel(), strata, n_permutations=spec.permutations, seed=job.seed
-    )
-    shuffles = with_progress(relabellings.all())
-    null = np.array([validated(distinct[shuffled]) for shuffled in shuffles])
+    null = null_distribution(shuffled_curve, shuffles, Share(), spec.max_terms)
     null_best = null.max(axis=1)
-    p = float(relabellings.p_value(np.sum(null_best >= curve.max() - 1e-12), len(null)))
+    p = float(shuffles.p_value(np.sum(null_best >= curve.max() - 1e-12), len(null)))
 
     steps = int(curve.argmax()) + 1
-    tables = _final_model(clusters, respond(*outcome.T), steps, job.data.genes.index[kept])
+    tables = _final_model(clusters, _response(outcome), steps, job.data.genes.index[kept])
     sizes = pd.DataFrame({"terms": np.arange(1, spec.max_terms + 1), "concordance": curve})
     sizes[["shuffled_low", "shuffled_high"]] = np.quantile(null, [0.05, 0.95], axis=0).T
     tables["sizes"] = sizes
@@ -171,5 +152,7 @@ def compute(job: Job, spec: Spec) -> Findings:
         "p": p,
         "supported": p <= ALPHA,
         "shuffles": len(null),
+        "folds": min(FOLDS, len(np.unique(validation.cv_groups))),
+        "left_out": job.experiment.sheet.index.difference(validation.experiment.sheet.index),
     }
-    return Findings(tables, comparison.description() | summary)
+    return Findings(tables, comparison.description() | validation.description() | summary)

@@ -33,8 +33,8 @@ def calls(result: Result) -> Figure:
     key: style.Key = {}
     palette = colours(result.summary["groups"] or [""]) | {NO_CALL: style.GREY}
     for call, colour in palette.items():
-        if (own := (table["predicted"] == call).to_numpy()).any():
-            (key[call or "all"],) = axes.plot(places[own], heights[own], "o", color=colour, ms=3)
+        if (rows := (table["predicted"] == call).to_numpy()).any():
+            (key[call or "all"],) = axes.plot(places[rows], heights[rows], "o", color=colour, ms=3)
     if group := result.design.group:
         truth = result.annotation(table, group)
         if (wrong := ((truth != "") & (truth != table["most_likely"])).to_numpy()).any():

@@ -53,12 +53,12 @@ def by_call(
     curves = []
     estimates = []
     for level in present:
-        own = follow_up.take(groups == level)
-        curve = kaplan_meier(own.times, own.events)
+        group = follow_up.take(groups == level)
+        curve = kaplan_meier(group.times, group.events)
         curves.append(curve.assign(group=level)[["group", *curve.columns]])
         for time in at:
-            share = survival_with_interval(own.times, own.events, time)
-            estimates.append((level, time, np.sum(own.times >= time), *share))
+            share = survival_with_interval(group.times, group.events, time)
+            estimates.append((level, time, np.sum(group.times >= time), *share))
     ratios = _hazard_ratios(groups, present, follow_up)
     summary = {
         "patients": len(times),

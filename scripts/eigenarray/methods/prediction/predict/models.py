@@ -36,7 +36,7 @@ class WeightedSignature(StoredModel):
         genes = np.array(self.intake.genes)
         lacking = [listing(genes[gaps], 3) for gaps in np.isnan(prepared)]
         reasons = [f"it has no value for {names}" if names else "" for names in lacking]
-        first = [given or own for given, own in zip(refusals, reasons, strict=True)]
+        first = [given or found for given, found in zip(refusals, reasons, strict=True)]
         return super().call(prepared, first)
 
 

@@ -4,13 +4,13 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.metrics import roc_curve
 
 from eigenarray.analysis.stored.rules import NO_CALL, Classes, Rule
 from eigenarray.core.arrays import Bools, Floats
 from eigenarray.core.errors import InputError, listing
 from eigenarray.core.results import Findings
 from eigenarray.stats.learning import external
+from eigenarray.stats.learning.performance import roc_curve
 
 MEASURES = ["measure", "class", "count", "of", "value", "low", "high"]
 ROC = ["class", "false_positive_rate", "true_positive_rate"]
@@ -42,8 +42,8 @@ def _evidence(scored: pd.DataFrame, rule: Rule, level: str) -> Floats | None:
         # Log odds keep the order of samples whose probabilities round to 1.
         others = scored[[f"probability_{name}" for name in rule.levels if name != level]]
         odds = np.array([scored[f"probability_{level}"], others.sum(axis=1)])
-        own, rest = np.log(np.maximum(odds, np.finfo(float).tiny))
-        return np.asarray(own - rest)
+        for_level, against = np.log(np.maximum(odds, np.finfo(float).tiny))
+        return np.asarray(for_level - against)
     signs = {rule.levels[0]: -1, rule.levels[-1]: 1}
     return signs[level] * scored["score"].to_numpy() if level in signs else None
 
@@ -58,7 +58,7 @@ def _roc(
         positive = (truth == level).to_numpy()
         evidence = _evidence(scored, rule, level)
         if evidence is not None and 0 < positive.sum() < len(positive):
-            false, true, _ = roc_curve(positive, evidence)
+            false, true = roc_curve(positive, evidence, np.ones(len(positive)))
             points += [(level, *point) for point in zip(false, true, strict=True)]
             areas.append(_estimate("AUC", external.auc_with_interval(positive, evidence), level))
     return pd.DataFrame(points, columns=ROC), areas

@@ -8,13 +8,12 @@ import pandas as pd
 
 from eigenarray.analysis.job import Job, Tallies
 from eigenarray.analysis.prediction.setup import refuse_shared_subjects
-from eigenarray.analysis.scoring.setup import Setup, set_up
-from eigenarray.analysis.scoring.shuffles import permutation_p, shuffled
+from eigenarray.analysis.scoring.setup import GeneScores, set_up
 from eigenarray.analysis.stored import training
 from eigenarray.analysis.stored.file import MODEL_FILE, model_text, no_model_text
 from eigenarray.analysis.stored.model import StoredModel
 from eigenarray.analysis.stored.rules import LinearScore
-from eigenarray.core.arrays import Floats, Ints
+from eigenarray.core.arrays import Floats
 from eigenarray.core.parallel import Share
 from eigenarray.core.results import Findings
 from eigenarray.design.participation import Requirement, to_follow_up
@@ -33,7 +32,7 @@ def requirement(spec: Spec) -> Requirement:
 
 def check(job: Job, spec: Spec) -> None:
     """Refuse too few events, and patients who are both learnt from and held out."""
-    refuse_shared_subjects(job, job.data.samples.index.isin(job.experiment.sheet.index))
+    refuse_shared_subjects(job, job.experiment.sheet)
     set_up(job, spec)
 
 
@@ -46,31 +45,28 @@ def questions(job: Job, spec: Spec) -> Iterator[str]:
         yield f"New samples get a score but no group: cut-offs hold within one {job.design.block}."
 
 
-def _concordance(setup: Setup, order: Ints) -> float:
-    (score,) = setup.scores
-    return score.concordance(score.validate(order).scores)
-
-
 def resample(job: Job, spec: Spec, share: Share) -> Tallies:
-    """The concordance under this share of the shuffles."""
-    return shuffled(set_up(job, spec), _concordance, share)
+    """Return the concordance under this share of the shuffles."""
+    setup = set_up(job, spec)
+    (score,) = setup.scores
+    return setup.resample(lambda order: score.concordance(score.validate(order).scores), share)
 
 
-def _validated_calls(setup: Setup, scores: Floats, groups: np.ndarray) -> pd.DataFrame:
+def _validated_calls(setup: GeneScores, scores: Floats, groups: np.ndarray) -> pd.DataFrame:
     """A row for each sample, from its patient's score and group."""
-    units = setup.folded.experiment.units.of_sample
+    units = setup.validation.experiment.units.of_sample
     calls = {"role": "cross-validation", "predicted": groups[units], "score": scores[units]}
     return pd.DataFrame(calls | {"reason": ""}, setup.data.samples.index)
 
 
-def _new_calls(job: Job, setup: Setup, model: StoredModel) -> pd.DataFrame:
+def _new_calls(job: Job, setup: GeneScores, model: StoredModel) -> pd.DataFrame:
     """The stored model's calls of the samples that were not learnt from."""
     new = ~job.data.samples.index.isin(setup.data.samples.index)
     calls = model.apply(training.as_read(job, job.data.samples.index[new]))
     return calls.assign(role=np.where(job.data.held_out[new], "held out", "no follow-up"))
 
 
-def _genes(setup: Setup, rule: LinearScore, shares: Floats) -> pd.DataFrame:
+def _genes(setup: GeneScores, rule: LinearScore, shares: Floats) -> pd.DataFrame:
     genes = pd.DataFrame({"weight": rule.weights, "mean": rule.centres}, rule.genes)
     genes["chosen"] = pd.Series(shares, setup.data.genes.index)
     return genes.rename_axis("gene")
@@ -90,7 +86,7 @@ def compute(job: Job, spec: Spec) -> Findings:
     follow_up = score.endpoint
     validated = score.validate()
     concordance = score.concordance(validated.scores)
-    p = permutation_p(setup, concordance, null)
+    p = setup.permutation_p(concordance, null)
     headline = {
         "patients": len(follow_up.times),
         "events": int(follow_up.events.sum()),
@@ -117,14 +113,12 @@ def compute(job: Job, spec: Spec) -> Findings:
     )
     new = _new_calls(job, setup, model)
     if trial := held_out_trial(job, new["score"], rule):
-        summary["held out"] = trial.row
-        if trial.curves is not None:
-            curves["held out"] = trial.curves
+        summary["held out"], curves["held out"] = trial
 
-    own = _validated_calls(setup, validated.scores.mean(axis=0), np.array(spec.levels)[groups])
+    known = _validated_calls(setup, validated.scores.mean(axis=0), np.array(spec.levels)[groups])
     tables = {
         "summary": pd.DataFrame.from_dict(summary, orient="index").rename_axis("role"),
-        "predictions": pd.concat([own, new[own.columns]]).rename_axis("sample"),
+        "predictions": pd.concat([known, new[known.columns]]).rename_axis("sample"),
         "genes": _genes(setup, rule, score.shares_chosen(validated)),
         "curves": pd.concat(curves, names=["panel"]).reset_index("panel"),
         "shuffles": pd.DataFrame({"concordance": null}),

@@ -4,12 +4,12 @@ import numpy as np
 import pandas as pd
 
 from eigenarray.core.arrays import Bools, Floats, Ints
-from eigenarray.stats.learning.gene_score import Nest, Validated
+from eigenarray.stats.learning.gene_score import NestedFolds, Validated
 from eigenarray.stats.models.survival import kaplan_meier
 
 
 def cutoffs(scores: Floats, groups: int) -> Floats:
-    """The quantiles that make groups of one size.
+    """Return the quantiles that make groups of one size.
 
     The scores must be out-of-fold ones: those of the samples that chose the genes spread far wider
     than new samples' do.
@@ -17,17 +17,17 @@ def cutoffs(scores: Floats, groups: int) -> Floats:
     return np.quantile(scores, np.arange(1, groups) / groups)
 
 
-def validated_groups(nest: Nest, validated: Validated, groups: int) -> Ints:
-    """Each unit's group, by its score and its folds' cut-offs, both averaged over the repeats."""
+def validated_groups(nest: NestedFolds, validated: Validated, groups: int) -> Ints:
+    """Return each unit's group, by its score and its folds' cut-offs, averaged over repeats."""
     by_fold = np.empty((*nest.outer.shape, groups - 1))
     for fold in np.ndindex(nest.outer.shape):
         by_fold[fold] = cutoffs(validated.nested[fold][nest.training[nest.outer[fold]]], groups)
-    own = nest.of_own_fold(by_fold).mean(axis=0)
-    return np.sum(validated.scores.mean(axis=0)[:, None] > own, axis=1)
+    limits = nest.of_own_fold(by_fold).mean(axis=0)
+    return np.sum(validated.scores.mean(axis=0)[:, None] > limits, axis=1)
 
 
 def curves_of(times: Floats, events: Bools, groups: Ints, levels: list[str]) -> pd.DataFrame:
-    """The Kaplan-Meier curve of each risk group that has a patient."""
+    """Return the Kaplan-Meier curve of each risk group that has a patient."""
     curves = {
         levels[group]: kaplan_meier(times[groups == group], events[groups == group])
         for group in np.unique(groups)

@@ -16,9 +16,9 @@ def bias(result: Result) -> Figure:
     table = result.table("errors")
     figure, cells = style.panels(1, 2, height=3, sharey=True)
     for axes, labels in zip(cells, ("true", "shuffled"), strict=True):
-        for place, own in table[table["labels"] == labels].groupby("genes_chosen"):
+        for place, curve in table[table["labels"] == labels].groupby("genes_chosen"):
             label, colour, line = LOOKS[place]
-            axes.plot(own["genes"], own["balanced_error"], line, color=colour, label=label)
+            axes.plot(curve["genes"], curve["balanced_error"], line, color=colour, label=label)
         axes.set(
             title=f"{labels.capitalize()} labels", xscale="log", xlabel="Genes in the predictor"
         )

@@ -1,72 +1,70 @@
 """Whether discovered classes can be predicted better than classes found in noise."""
 
+from dataclasses import replace
+from functools import partial
+
 import numpy as np
 import pandas as pd
 
 from eigenarray.analysis.job import Job, clusters_of
-from eigenarray.core.arrays import Bools, Floats, Ints, centred, codes
+from eigenarray.core.arrays import Floats, Ints, centred, codes
 from eigenarray.core.errors import InputError
 from eigenarray.core.parallel import with_progress
 from eigenarray.core.results import Findings
+from eigenarray.design.experiment import FEWEST_TO_PREDICT
+from eigenarray.design.folds import Validation
 from eigenarray.design.independent import independent
 from eigenarray.methods.structure.class_check.spec import Spec
 from eigenarray.stats.learning.classifiers import weighted_voting
+from eigenarray.stats.learning.procedure import Procedure, out_of_fold
 from eigenarray.stats.learning.ranking import Ranker
 from eigenarray.stats.learning.rules import Classifier
-from eigenarray.stats.learning.validation import Procedure, Scheme, out_of_fold
 from eigenarray.stats.nulls.p_value import permutation_p_value
 from eigenarray.stats.nulls.shuffling import rotated
 from eigenarray.stats.structure.prototypes import k_means
 
-FEWEST = 3
 CALLED_FROM = 0.3
 
 
-def _strengths(values: Floats, labels: Ints, genes: int) -> Floats:
-    """Leave-one-out prediction strength for each sample's own class; negative if outvoted."""
-    x = values.T
-    count = len(labels)
-    keep = min(genes, len(values))
+def _strengths(values: Floats, labels: Ints, validation: Validation, n_genes: int) -> Floats:
+    """Return each sample's leave-one-out strength for its own class, negative if it is outvoted.
+
+    `values` is genes x samples. Samples of a class that is too small to leave some of it out have
+    no strength, and none has if fewer than two classes remain.
+    """
+    groups_in_class = pd.Series(validation.cv_groups).groupby(labels).transform("nunique")
+    kept = groups_in_class.to_numpy() >= FEWEST_TO_PREDICT
+    if len(np.unique(labels[kept])) < 2:
+        return np.zeros(0)
+    x, labels, cv_groups = values[:, kept].T, codes(labels[kept]), validation.cv_groups[kept]
+    keep = min(n_genes, len(values))
     voting = Classifier("weighted_voting", weighted_voting, np.zeros(1))
     ranker = Ranker(x, "signal_to_noise", per_class=True, keep=keep)
-    leave_one_out = Scheme(None, 1, 0)
-    procedure = Procedure(
-        x,
-        ranker,
-        classifiers=[voting],
-        sizes=np.array([keep]),
-        scheme=leave_one_out,
-        together=np.arange(count),
-        weights=np.ones(count),
-    )
-    scores = out_of_fold(procedure.cross_validate(labels, np.random.default_rng(0)))
-    return scores[0, 0, np.arange(count), labels]
+    procedure = Procedure(x, ranker, [voting], np.array([keep]), cv_groups, np.ones(len(x)))
+    generator = np.random.default_rng(0)
+    score_folds = partial(procedure.hold_out, labels, generator)
+    repeats = replace(validation, cv_groups=cv_groups).run(score_folds, labels, generator, None)
+    return out_of_fold(repeats)[0, 0, np.arange(len(x)), labels]
 
 
-def _without_tiny(labels: Ints) -> tuple[Bools, Ints]:
-    """The samples in classes large enough to cross-validate, and their classes numbered anew."""
-    kept = np.bincount(labels)[labels] >= FEWEST
-    return kept, codes(labels[kept])
-
-
-def _controls(values: Floats, labels: Ints, blocks: Ints, spec: Spec, seed: int) -> pd.DataFrame:
-    """The strengths of random classes, and of k-means clusters in rotations of the data."""
+def _controls(
+    values: Floats, labels: Ints, validation: Validation, blocks: Ints, *, spec: Spec, seed: int
+) -> pd.DataFrame:
+    """Return the strengths of random classes, and of k-means clusters in rotations of the data."""
     generator = np.random.default_rng(seed)
     rows = []
     for control in with_progress(range(spec.controls)):
-        strengths = _strengths(values, generator.permutation(labels), spec.gene_count)
-        rows.append(("random", np.median(strengths), strengths.mean()))
+        shuffled = generator.permutation(labels)
         copy = rotated(values, blocks, generator)
-        partition = k_means(copy.T, labels.max() + 1, starts=2, seed=seed + control)
-        kept, clusters = _without_tiny(partition.nearest)
-        if len(np.unique(clusters)) > 1:
-            strengths = _strengths(copy[:, kept], clusters, spec.gene_count)
-            rows.append(("clustered", np.median(strengths), strengths.mean()))
+        clusters = k_means(copy.T, labels.max() + 1, starts=2, seed=seed + control).nearest
+        for kind, x, classes in (("random", values, shuffled), ("clustered", copy, clusters)):
+            if len(strengths := _strengths(x, classes, validation, spec.gene_count)):
+                rows.append((kind, np.median(strengths), strengths.mean()))
     return pd.DataFrame(rows, columns=["control", "median_strength", "mean_strength"])
 
 
 def compute(job: Job, spec: Spec) -> Findings:
-    """Predict another analysis's clusters by weighted voting, leaving out one sample at a time.
+    """Predict another analysis's clusters by weighted voting, leaving out one subject at a time.
 
     A prediction's strength is (votes for - votes against) / all votes (Golub et al. 1999). Against
     each kind of control, p = (1 + controls with as high a mean strength) / (1 + controls).
@@ -74,14 +72,24 @@ def compute(job: Job, spec: Spec) -> Findings:
     clusters = clusters_of(job, spec.classes_from, "samples")
     clustered = job.data.take_samples(job.data.samples.index.isin(clusters.index))
     units = independent(clustered, job.experiment)
-    classes = clusters[units.data.samples.index]
-    kept, labels = _without_tiny(codes(classes.to_numpy()))
-    if len(np.unique(labels)) < 2:
-        raise InputError(f"'{spec.classes_from}' has fewer than two classes of {FEWEST} samples.")
+    classes = clusters[units.data.samples.index].rename(f"cluster of {spec.classes_from}")
+    subjects = pd.Series(job.experiment.subset(classes.index).subjects, classes.index)
+    classes = classes[subjects.groupby(classes).transform("nunique") >= FEWEST_TO_PREDICT]
+    if classes.nunique() < 2:
+        needed = f"two classes of {FEWEST_TO_PREDICT} independent samples"
+        raise InputError(f"'{spec.classes_from}' has fewer than {needed}.")
+    # Classes that follow a covariate are classes all the same.
+    experiment = job.experiment.subset(classes.index).with_covariates([])
+    validation = experiment.with_classes(classes).validation()
+    validation.refuse_confounding()
+    kept = validation.experiment.sheet.index
+    columns = units.data.samples.index.get_indexer(kept)
+    labels = codes(classes[kept].to_numpy())
+    blocks = codes(units.blocks[columns])
 
-    values = np.nan_to_num(centred(units.data.values[:, kept]))
-    strengths = _strengths(values, labels, spec.gene_count)
-    controls = _controls(values, labels, codes(units.blocks[kept]), spec, job.seed)
+    values = np.nan_to_num(centred(units.data.values[:, columns]))
+    strengths = _strengths(values, labels, validation, spec.gene_count)
+    controls = _controls(values, labels, validation, blocks, spec=spec, seed=job.seed)
     # The mean feels the samples between two classes; the median is near 1 for any clustering.
     as_strong = (controls["mean_strength"] >= strengths.mean()).groupby(controls["control"])
     p = as_strong.apply(lambda draws: float(permutation_p_value(draws.sum(), len(draws))))
@@ -97,5 +105,6 @@ def compute(job: Job, spec: Spec) -> Findings:
         "right": np.sum(strengths >= CALLED_FROM),
         "control_medians": controls.groupby("control")["median_strength"].median().to_dict(),
         "p": p.to_dict(),
+        "left_out": [*units.left_out, *validation.left_out],
     }
-    return Findings(tables, units.description() | summary)
+    return Findings(tables, validation.description() | units.description() | summary)

@@ -14,8 +14,8 @@ def strengths(result: Result) -> Figure:
     """Each sample's prediction strength, beside the distribution of the controls' medians."""
     discovered = result.table("samples")["strength"].reset_index(drop=True)
     groups = {"The discovered classes:\neach sample": discovered}
-    for kind, own in result.table("controls").groupby("control", sort=False):
-        groups[f"{CONTROLS[kind]}:\neach control's median"] = own["median_strength"]
+    for kind, controls in result.table("controls").groupby("control", sort=False):
+        groups[f"{CONTROLS[kind]}:\neach control's median"] = controls["median_strength"]
     figure, (axes,) = style.panels(height=3)
     sns.violinplot(
         groups, color="#ebebeb", linewidth=0, inner=None, cut=0, density_norm="width", ax=axes

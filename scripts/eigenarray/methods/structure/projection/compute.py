@@ -6,19 +6,18 @@ import numpy as np
 import pandas as pd
 
 from eigenarray.analysis.job import Job, clusters_of
+from eigenarray.analysis.prediction.batches import without_batches
 from eigenarray.core import arrays, columns
 from eigenarray.core.arrays import Floats
 from eigenarray.core.dataset import Dataset
 from eigenarray.core.errors import InputError, listing
 from eigenarray.core.results import Findings
 from eigenarray.design.blocks import centred_within
-from eigenarray.design.experiment import FEWEST_TO_PREDICT
 from eigenarray.design.participation import Requirement, to_predict
 from eigenarray.methods.structure.projection.spec import Spec
 from eigenarray.preparation.normalize import linear_values
 from eigenarray.stats.learning.ranking import Ranker
-from eigenarray.stats.learning.scaling import standardize
-from eigenarray.stats.learning.validation import stratified_group_folds
+from eigenarray.stats.learning.scaling import learn_scaling, rescale
 from eigenarray.stats.structure import projections
 from eigenarray.stats.structure.distances import gapless_distances
 
@@ -67,27 +66,27 @@ def _discriminant(data: Dataset, job: Job, spec: Spec) -> tuple[Tables, dict[str
     """Fisher's discriminants, with genes and axes learnt from two thirds of the subjects."""
     from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
-    experiment = job.experiment.subset(data.samples.index)
-    experiment.require_group_sizes(FEWEST_TO_PREDICT)
-    data = experiment.select_samples(data)
-    labels = experiment.outcome.conditions
-    levels = experiment.outcome.levels
-    folds = stratified_group_folds(labels, experiment.subjects, 3, np.random.default_rng(job.seed))
-    held_out = folds == 0
+    validation = job.experiment.subset(data.samples.index).validation()
+    validation.refuse_confounding()
+    data = without_batches(validation.experiment.select_samples(data), validation)
+    labels = validation.experiment.outcome.conditions
+    levels = validation.experiment.outcome.levels
+    held_out = validation.test_sets(labels, 3, np.random.default_rng(job.seed))[0]
     train = np.flatnonzero(~held_out)
     x = np.ascontiguousarray(data.values.T)
     # More genes than half the residual degrees of freedom would leave the covariance unstable.
     keep = int(np.clip((len(train) - len(levels)) // 2, 2, min(MOST_LDA_GENES, x.shape[1])))
     (genes,) = Ranker(x, "f", per_class=False, keep=keep).top_genes(labels, held_out[None])
-    learning, everyone = standardize(x, train, np.arange(len(x)), genes)
-    within = centred_within(learning.T, labels[train])
+    everyone = x.take(genes, axis=1)
+    rescale(everyone, *learn_scaling(everyone[train]))
+    within = centred_within(everyone[train].T, labels[train])
     if not (np.abs(within) > NO_SPREAD).any():
         raise InputError(
             f"The genes that best separate the classes ({listing(data.genes.index[genes])}) have "
             "tied values within every class, so there is no spread to scale a discriminant by. "
             "Use the technique pca."
         )
-    model = LinearDiscriminantAnalysis().fit(learning, labels[train])
+    model = LinearDiscriminantAnalysis().fit(everyone[train], labels[train])
     placed = model.transform(everyone)[:, : spec.dimensions]
     wrong = model.predict(everyone) != labels
     table = _table(placed, data.samples.index).assign(held_out=held_out)
@@ -99,7 +98,7 @@ def _discriminant(data: Dataset, job: Job, spec: Spec) -> tuple[Tables, dict[str
         "lda_genes": keep,
         "learnt_from": len(train),
     }
-    return {"samples": table}, summary
+    return {"samples": table}, validation.description() | summary
 
 
 def _projected(job: Job, spec: Spec) -> Dataset:
@@ -117,7 +116,7 @@ def requirement(spec: Spec) -> Requirement:
 
 
 def check(job: Job, spec: Spec) -> None:
-    """Refuse too few points, and classes that give no discriminant."""
+    """Refuse too few points, and classes that are confounded or give no discriminant."""
     data = _projected(job, spec)
     if spec.technique == "lda":
         _discriminant(data, job, spec)

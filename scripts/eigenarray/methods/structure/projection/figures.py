@@ -72,8 +72,8 @@ def projection(result: Result) -> Figure:
     options = {"subplot_kw": {"projection": "3d"}} if solid else {"sharex": True, "sharey": True}
     figure, cells = style.panels(1, len(parts), height=3.2 if len(parts) > 1 else 4.4, **options)
     key: style.Key = {}
-    for axes, (title, own) in zip(cells, parts.items(), strict=True):
-        key |= _draw(axes, result, own, names)
+    for axes, (title, part) in zip(cells, parts.items(), strict=True):
+        key |= _draw(axes, result, part, names)
         axes.set_title(title)
         if solid:
             axes.set_box_aspect(None, zoom=0.88)  # type: ignore[call-arg]

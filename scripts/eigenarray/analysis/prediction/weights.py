@@ -14,8 +14,8 @@ def _rounded(values: Floats) -> Floats:
     return np.vectorize(lambda value: float(f"{value:.{DIGITS}g}"))(values)
 
 
-def stated(rule: Classes) -> tuple[pd.DataFrame, dict[str, float]]:
-    """Each gene's training mean and weights, and each column of weights' threshold.
+def weights_table(rule: Classes) -> tuple[pd.DataFrame, dict[str, float]]:
+    """Return each gene's training mean and weights, and the threshold of each column of weights.
 
     A score is the sum of weight * (x - mean). Two classes have one, for the second against the
     first. A rule that is not linear has no rows.
