@@ -7,7 +7,7 @@ from numpy.testing import assert_allclose
 from eigenarray.core.errors import InputError
 from eigenarray.core.results import Result
 from eigenarray.stats.models.cox import FollowUp
-from eigenarray.stats.nulls.cox import CoxScore, cox_scores
+from eigenarray.stats.nulls.cox import CoxScore
 from eigenarray.stats.nulls.statistic import score
 from eigenarray.study.model import Study
 from helpers import dataset, in_order, oracle, run, section
@@ -25,6 +25,11 @@ MODELS = {
     "rare": SURVIVAL | {"covariates": ["age", "site"]},
 }
 RATIOS = ["hazard_ratio", "hazard_ratio_low", "hazard_ratio_high"]
+
+
+def cox_scores(values, follow_up, covariates):
+    statistic = CoxScore(follow_up, covariates)
+    return score(values, statistic, statistic.labels)
 
 
 def genes_of(data, design):

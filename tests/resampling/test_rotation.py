@@ -56,7 +56,9 @@ def test_a_gene_with_gaps_has_the_null_of_its_select_samples(rng):
     values = rng.normal(5, 1 + 2 * GROUPS, (2, 10))
     values[0, [4, 5, 9]] = np.nan
     test = RotationTest(values, MODEL, DIFFERENCE)
-    found = Null(test.rows, test.statistic, test.rotations(4000, seed=1)).scores()[:, 0]
+    found = Null(test.rows, test.statistic, test.rotations(4000, seed=1), test.observed).scores()[
+        :, 0
+    ]
 
     rotated = [
         side[0] @ stats.ortho_group.rvs(side.shape[1], size=4000, random_state=rng)

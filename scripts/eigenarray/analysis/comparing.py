@@ -59,7 +59,7 @@ class Fitting(Modelling):
     makes subjects a random effect. `random` always does, as limma's duplicateCorrelation."""
 
     def complete(self, steps: Sequence[Step]) -> None:
-        """A formula comes before the other outcomes."""
+        """Choose the formula before any other outcome, and refuse contrasts that have no model."""
         if self.against is None and self.design.formula:
             self.against = "formula"
         super().complete(steps)

@@ -18,7 +18,7 @@ def _drawn(method: str, name: str, result: Result, families: list[str]) -> Figur
 
 
 def draw_figures(method: str, names: Iterable[str], result: Result) -> dict[str, Figure]:
-    """The figures of these names, each from the function of that name in the method's folder."""
+    """Return the figures of these `names`, each drawn by the method's function of that name."""
     families = fonts.families_for(result)
     return {name: _drawn(method, name, result, families) for name in names}
 

@@ -18,7 +18,7 @@ RATIO_COLUMNS = [
 
 @dataclass(frozen=True)
 class Patients:
-    """Everything is by unit."""
+    """The follow-up and the covariates of a survival study, with one row for each unit."""
 
     follow_up: FollowUp
     # Units x the covariates' named coefficients.
@@ -29,7 +29,7 @@ class Patients:
     levels: dict[str, list[str]]
 
     def covariate_rows(self, fit: CoxFit) -> list[dict[str, Any]]:
-        """Of a fit whose first terms are the covariates."""
+        """Return a table row for each covariate's coefficient, from a fit that has those first."""
         rows = []
         for source in dict.fromkeys(self.sources):
             places = [place for place, name in enumerate(self.sources) if name == source]
@@ -39,27 +39,32 @@ class Patients:
         return rows
 
     def clinical_rows(self) -> list[dict[str, Any]]:
-        """Of the model that holds the covariates alone."""
+        """Return the `covariate_rows` of the model that holds the covariates alone."""
         return self.covariate_rows(fit_cox(self.covariates.to_numpy(), self.follow_up))
 
 
 def patients_of(experiment: Experiment) -> Patients:
-    """The units of an experiment whose outcome is survival. Replicates' covariates are averaged."""
+    """Return the units of a survival experiment, with the covariates of replicates averaged."""
     times, events = experiment.unit_outcome.values.T
-    owners = {place: name for name, own in experiment.terms.covariates.items() for place in own}
+    covariates = experiment.terms.covariates
+    owners = {place: name for name, places in covariates.items() for place in places}
     matrix = experiment.matrix.iloc[:, list(owners)]
     by_unit = experiment.units.average(matrix.to_numpy(float).T).T
     cells = {name: variable(experiment.sheet, name) for name in owners.values()}
+    labelled = {name: column for name, column in cells.items() if column.dtype == "category"}
     return Patients(
         FollowUp(times, events > 0, experiment.strata),
         pd.DataFrame(by_unit, columns=matrix.columns),
         list(owners.values()),
-        {name: list(own.cat.categories) for name, own in cells.items() if own.dtype == "category"},
+        {name: list(column.cat.categories) for name, column in labelled.items()},
     )
 
 
 def term_rows(fit: CoxFit, places: list[int]) -> list[dict[str, Any]]:
-    """The `RATIO_COLUMNS` of one variable's coefficients, which share the check of proportion."""
+    """Return a row of `RATIO_COLUMNS` for each of one variable's coefficients.
+
+    `places` are their positions in the fit. They share one test of proportional hazards.
+    """
     table = pd.DataFrame(fit.hazard_ratios()).assign(p_wald=fit.p_wald, fit=STATES[fit.states])
     table = table.iloc[places].assign(p_proportional=fit.p_proportional(places))
     if NO_INFORMATION in fit.states[places]:

@@ -11,26 +11,26 @@ from eigenarray.core.source_files import PACKAGE
 
 @cache
 def method_folders() -> dict[str, Path]:
-    """By name, in alphabetical order."""
+    """Return each method's folder under its name, in alphabetical order."""
     folders = [path.parent for path in (PACKAGE / "methods").rglob("spec.py")]
     return dict(sorted((folder.name, folder) for folder in folders))
 
 
 def method_names() -> list[str]:
-    """In alphabetical order."""
+    """Return the methods' names in alphabetical order."""
     return list(method_folders())
 
 
 def place_of(method: str) -> str:
-    """The method's folder within the package, such as `methods/structure/svd`."""
+    """Return the method's folder within the package, such as `methods/structure/svd`."""
     return method_folders()[method].relative_to(PACKAGE).as_posix()
 
 
 def module_of(method: str, part: str) -> ModuleType:
-    """One module of the method's folder, imported."""
+    """Import and return one module of the method's folder, such as `compute`."""
     return import_module(".".join([PACKAGE.name, *place_of(method).split("/"), part]))
 
 
 def spec_of(method: str) -> Any:
-    """The class of the method's settings."""
+    """Return the class of the method's settings."""
     return module_of(method, "spec").Spec

@@ -11,7 +11,7 @@ from eigenarray.stats.structure.trees import Tree
 
 
 def clustered(job: Job, analysis: str) -> tuple[pd.DataFrame, pd.DataFrame, Tree]:
-    """Another analysis's matrix, the sheet in the order of its columns, and its gene tree."""
+    """Return a `cluster` analysis's matrix, the sheet in its columns' order, and its gene tree."""
     result = job.needed[analysis]
     matrix = result.table("matrix")
     merges = result.table("gene_tree")
@@ -23,7 +23,10 @@ def clustered(job: Job, analysis: str) -> tuple[pd.DataFrame, pd.DataFrame, Tree
 def mean_differences(
     matrix: pd.DataFrame, sheet: pd.DataFrame, contrast: SignatureContrast
 ) -> Floats:
-    """Each gene's mean in the contrast's high samples, less its mean in the low ones."""
+    """Return each gene's mean in the contrast's high samples, less its mean in the low ones.
+
+    `matrix` is genes x samples, and `sheet` has a row for each of those samples.
+    """
     values = matrix.to_numpy()
     high = columns.chosen(sheet, contrast.high)
     low = columns.chosen(sheet, contrast.low) & ~high

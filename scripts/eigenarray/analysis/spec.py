@@ -65,12 +65,15 @@ class Analysis(Settings):
     """Replaces the study's seed."""
 
     def settle(self, design: Design, steps: Sequence[Step], seed: int) -> None:
-        """Fill in what is inherited from the study. Raises ValueError if the whole cannot run."""
-        own = {key: getattr(self.design, key) for key in self.design.model_fields_set}
-        if "group" in own:
+        """Fill in the study's `design` and `seed`, and raise ValueError if the whole cannot run.
+
+        `steps` are the study's steps of preparation, which come before this analysis's.
+        """
+        overrides = {key: getattr(self.design, key) for key in self.design.model_fields_set}
+        if "group" in overrides:
             # These name the study's groups, and not this analysis's.
-            own = {"reference": None, "contrasts": {}, "formula": None} | own
-        self.design = design.model_copy(update=own)
+            overrides = {"reference": None, "contrasts": {}, "formula": None} | overrides
+        self.design = design.model_copy(update=overrides)
         if (self.design.shown, self.design.reference) != (design.shown, design.reference):
             self.colours_from = self.colours_from or design
         self.seed = seed if self.seed is None else self.seed
@@ -91,7 +94,7 @@ class Analysis(Settings):
             raise ValueError(f"{biasing[0]} would bias this analysis; name the block in the design")
 
     def complete(self, steps: Sequence[Step]) -> None:
-        """A method's own part of `settle`."""
+        """Do a method's own part of `settle`. `steps` are the study's and this analysis's."""
 
     def require(self, *entries: str) -> None:
         """Raise ValueError unless the design has these entries."""
@@ -100,21 +103,21 @@ class Analysis(Settings):
                 raise ValueError(f"the method '{self.method}' needs design.{entry}")
 
     def check_needed(self, name: str, needed: "Analysis") -> None:
-        """Raise ValueError if this analysis, among its `needs`, is of no use to it."""
+        """Raise ValueError if the analysis `name`, which is among its `needs`, does not suit it."""
 
     def check_upstream(self, name: str, upstream: "Analysis") -> None:
-        """Raise ValueError if this analysis, needed at any remove, would bias it."""
+        """Raise ValueError if the analysis `name`, needed at any remove, would bias this one."""
 
     def cost(self, values: int) -> Cost:
-        """What it takes on a matrix of this many values, apart from any resampling."""
+        """Return its time and memory for a matrix of this many `values`, apart from resampling."""
         return Cost.of(values, copies=6, nanoseconds=500)
 
     def tables(self) -> list[str]:
-        """The names of the tables that it promises."""
+        """Return the names of the tables that it promises."""
         raise NotImplementedError
 
     def input_files(self) -> dict[str, Path]:
-        """The files that the settings name, which are tracked like the matrix."""
+        """Return the files that the settings name, which are tracked like the matrix."""
         return {
             f"{key}_{place}" if place else key: file
             for key, files in self.named_files().items()
@@ -122,21 +125,21 @@ class Analysis(Settings):
         }
 
     def other_files(self) -> list[str]:
-        """Files for other programs, by their full names."""
+        """Return the full names of the files that it writes for other programs."""
         return []
 
     def figures(self) -> dict[str, str]:
-        """Each figure, and the table behind it."""
+        """Return the name of each figure, with that of the table behind it."""
         raise NotImplementedError
 
     def written_files(self) -> list[str]:
-        """Everything in its folder."""
+        """Return the names of all the files in its folder."""
         tables = [f"{table}.tsv" for table in self.tables()]
         figures = [f"{figure}.{kind}" for figure in self.figures() for kind in ("png", "pdf")]
         return ["summary.json", *tables, *self.other_files(), *figures]
 
     def needs(self) -> dict[str, str]:
-        """Other analyses whose results this one reads, each with a table that it must have."""
+        """Return the analyses whose results it reads, each with a table that it must have."""
         return {self.genes.analysis: "genes"} if self.genes and self.genes.analysis else {}
 
 
@@ -148,5 +151,5 @@ class Sharded(Analysis):
     for each ten minutes of work."""
 
     def resampling_seconds(self, values: int) -> float:
-        """The time of all the resampling, on one core and a matrix of this many values."""
+        """Return the time of all the resampling, on one core and for this many `values`."""
         raise NotImplementedError

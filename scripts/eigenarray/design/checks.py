@@ -1,4 +1,4 @@
-"""Whether the sheet has what the design names, and can be read in one way only."""
+"""Checks that the sample sheet has what the design names, and can be read in one way only."""
 
 from eigenarray.core import columns
 from eigenarray.core.dataset import Dataset
@@ -11,14 +11,14 @@ from eigenarray.design.slips import ask_about_numbered_labels
 
 
 def levels_of(data: Dataset, design: Design, column: str) -> list[str]:
-    """The labels of a column, the design's reference first."""
+    """Return the labels of a column of the sample sheet, with the design's reference first."""
     if column == design.group:
         return group_levels(data.samples, design)
     return columns.levels(columns.column(data.samples, column))
 
 
 def declared_labels(design: Design) -> list[str]:
-    """The words that are known to be labels, whatever else they could mean."""
+    """Return the words that the design declares to be labels, though they look like gaps."""
     return [*design.labels, design.reference] if design.reference else design.labels
 
 

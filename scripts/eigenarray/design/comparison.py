@@ -1,4 +1,4 @@
-"""One question of an experiment, put to its units: what relabelling and rotation need."""
+"""One contrast of an experiment on its units, in the form that relabelling and rotation need."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -16,70 +16,77 @@ from eigenarray.design.model import ALIASED, Model
 from eigenarray.design.observations import observations, with_random_subjects, within_strata
 from eigenarray.design.outcomes import Continuous, Groups, Outcome, Survival, Zero
 
-# A mean for each subject wastes those seen in one condition. Under this share it wastes too much.
+# A fixed effect for each subject wastes those seen in one condition. If less than this share of the
+# units still informs the contrast, subjects are a random effect.
 LEAST_INFORMING = 0.8
 
 
 def _informing(rows: Floats, strata: Ints) -> Bools:
+    """Return which units are in a stratum whose `rows` (units x anything) are not all equal."""
     return np.asarray(pd.Series(codes(rows)).groupby(strata).transform("nunique").to_numpy() > 1)
 
 
 @dataclass(frozen=True)
 class Comparison:
-    """Everything is by unit. `values` is genes x units."""
+    """One contrast, with the values and the models of the units that bear on it."""
 
+    # Genes x units.
     values: Floats
+    # The outcome of each unit.
     outcome: Outcome
-    # For relabelling, with the tested terms apart.
+    # For relabelling: the model with the tested terms apart from the covariates.
     model: LinearModel
-    # For rotation: the model with its components of variance, and the contrast's rows in it.
+    # For rotation: the model with its variance components, and the contrast as rows x its columns.
     error_model: Model
     contrast: Floats
     # The number of samples in each unit.
     replicates: Ints
-    strata_are_subjects: bool
+    strata_are_subjects: bool = False
 
     @property
     def levels(self) -> list[str]:
-        """The groups' names, if there are groups."""
+        """Return the groups' names, or an empty list if the outcome has no groups."""
         return self.outcome.levels
 
     @property
     def groups(self) -> Ints:
-        """Each unit's place in `levels`."""
+        """Return each unit's group, as a position in `levels`."""
         return self.outcome.conditions
 
     @property
     def strata(self) -> Ints:
-        """Outcomes are exchangeable within these."""
+        """Return each unit's stratum. Outcomes are exchangeable within a stratum."""
         return np.zeros_like(self.replicates) if self.model.blocks is None else self.model.blocks
 
     @property
     def adjusted(self) -> bool:
-        """Whether the model holds anything but the outcome."""
+        """Return whether the model has strata or covariates."""
         return self.strata.max() > 0 or self.model.covariates.shape[1] > 0
 
     @property
     def is_plain_pair(self) -> bool:
-        """Two groups, with no strata or covariates."""
+        """Return whether two groups are compared, with no strata or covariates."""
         return len(self.levels) == 2 and not self.adjusted
 
     @property
     def informing(self) -> Bools:
-        """Units in a stratum where the outcome varies. The rest only help to estimate variance."""
+        """Return which units are in a stratum where the outcome varies.
+
+        The others only help to estimate the variance.
+        """
         if isinstance(self.outcome, Zero):
             return np.ones(len(self.strata), bool)
         return _informing(np.column_stack([self.outcome.values, self.model.tested]), self.strata)
 
     @property
     def confounded(self) -> bool:
-        """Whether the strata and covariates leave nothing to test."""
+        """Return whether the strata and covariates leave nothing to test."""
         if isinstance(self.outcome, Survival):
             return not self.informing.any()
         return self.model.tested_df == 0
 
     def description(self) -> dict[str, Any]:
-        """What a report says of the design."""
+        """Return what a report says of the design."""
         return {
             "kind": self.outcome.kind,
             "groups": self.levels,
@@ -95,7 +102,7 @@ class Comparison:
 
 
 def tests_slopes(experiment: Experiment) -> bool:
-    """Whether a continuous outcome is measured repeatedly, so that each subject gives a slope."""
+    """Return whether a continuous outcome varies within subjects, so that each gives a slope."""
     if not isinstance(experiment.outcome, Continuous):
         return False
     repeated = np.bincount(experiment.units.subjects) > 1
@@ -103,34 +110,32 @@ def tests_slopes(experiment: Experiment) -> bool:
 
 
 def _slopes(values: Floats, x: Floats) -> Floats:
-    """Each row's least-squares slope, on the samples that it has."""
-    own = np.where(np.isnan(values), np.nan, x)
-    deviations = centred(own)
-    squares = np.nansum(deviations**2, axis=1) * varies(own)
+    """Return each row's least-squares slope on `x`, from the samples where it has a value."""
+    observed_x = np.where(np.isnan(values), np.nan, x)
+    deviations = centred(observed_x)
+    squares = np.nansum(deviations**2, axis=1) * varies(observed_x)
     return ratio(np.nansum(deviations * centred(values), axis=1), squares)
 
 
 def _subjects_slopes(values: Floats, experiment: Experiment) -> Comparison:
-    """A subject counts once, by its own slope, and the slopes are tested against 0."""
+    """Return the comparison in which each subject gives one slope, to be tested against 0."""
     design = experiment.design
     subjects = experiment.subjects
     x = experiment.outcome.values[:, 0]
     members = [subjects == subject for subject in np.unique(subjects)]
-    varying = [own for own in members if np.ptp(x[own]) > 0]
+    varying = [samples for samples in members if np.ptp(x[samples]) > 0]
     why = f"'{design.outcome}' varies within a {design.subject}, so each one's slope is tested."
     # What is constant within a subject cannot change its slope.
     for name in filter(None, [design.block, *design.covariates]):
         if experiment.sheet[name].groupby(subjects).nunique().max() > 1:
             raise InputError(f"{why} It cannot be adjusted for '{name}', which varies there too.")
-    slopes = np.column_stack([_slopes(values[:, own], x[own]) for own in varying])
+    slopes = np.column_stack([_slopes(values[:, samples], x[samples]) for samples in varying])
     ones = np.ones((len(varying), 1))
     model = LinearModel(ones, ones[:, :0], None)
     errors = Model.with_one_variance(ones)
     replicates = np.sum(varying, axis=1)
     outcome = Zero(np.zeros_like(ones))
-    return Comparison(
-        slopes, outcome, model, errors, ones[:1], replicates, strata_are_subjects=False
-    )
+    return Comparison(slopes, outcome, model, errors, ones[:1], replicates)
 
 
 def samples_compared(experiment: Experiment, contrast: Contrast) -> Bools:
@@ -141,17 +146,23 @@ def samples_compared(experiment: Experiment, contrast: Contrast) -> Bools:
     return np.asarray((weights > ALIASED * weights.max(initial=0)).any(axis=0))
 
 
-def _on_own_groups(experiment: Experiment, contrast: Contrast) -> Experiment | None:
-    """Other groups may differ in any way, so they take no part unless they link the blocks."""
+def _of_compared_groups(experiment: Experiment, contrast: Contrast) -> Experiment | None:
+    """Return the experiment of only the contrast's groups, or None if it needs the others.
+
+    Other groups may differ in any way, so they take no part unless they link the blocks.
+    """
     if not contrast.groups or not isinstance(experiment.outcome, Groups):
         return None
-    own = experiment.with_same_model(np.isin(experiment.outcome.conditions, contrast.groups))
-    rows = [len(observations(each).weights_of(contrast)) for each in (own, experiment)]
-    return own if rows[0] == rows[1] else None
+    reduced = experiment.with_same_model(np.isin(experiment.outcome.conditions, contrast.groups))
+    ranks = [len(observations(each).weights_of(contrast)) for each in (reduced, experiment)]
+    return reduced if ranks[0] == ranks[1] else None
 
 
 def with_independent_units(experiment: Experiment) -> Experiment:
-    """The few subjects that recur count once, unless that leaves a group too small to test."""
+    """Return the experiment with one unit of each subject, if only a few subjects have more.
+
+    It stays as it is if that would leave a group too small to test.
+    """
     if not experiment.few_subjects_recur:
         return experiment
     reduced = experiment.with_same_model(experiment.in_first_unit)
@@ -160,27 +171,26 @@ def with_independent_units(experiment: Experiment) -> Experiment:
 
 
 def compare(data: Dataset, experiment: Experiment, contrast: Contrast | None = None) -> Comparison:
-    """The contrast, by default the overall one, on the units that bear on it."""
+    """Return the contrast, by default the overall one, on the units that bear on it."""
     if tests_slopes(experiment):
         return _subjects_slopes(experiment.select_samples(data).values, experiment)
     experiment.require_group_sizes(FEWEST_TO_TEST)
     if len(experiment.units) < FEWEST_TO_TEST:
         raise InputError("A test needs at least two independent samples.")
     contrast = contrast or experiment.terms.overall
-    own = _on_own_groups(experiment, contrast)
-    experiment = own or experiment
-    experiment = with_independent_units(experiment)
+    reduced = _of_compared_groups(experiment, contrast)
+    experiment = with_independent_units(reduced or experiment)
     units = experiment.units
     outcome = experiment.unit_outcome
-    if own and isinstance(outcome, Groups):
+    if reduced and isinstance(outcome, Groups):
         outcome = outcome.among(contrast.groups)
 
     observed = within_strata(experiment)
-    tested, rest = tested_and_rest(observed.model.matrix, observed.weights_of(contrast))
+    tested, nuisance = tested_and_rest(observed.model.matrix, observed.weights_of(contrast))
     # Centring within the strata stands for the intercept, which a test against 0 does not have.
     strata = codes(experiment.strata)
-    rest = rest[:, np.ptp(rest, axis=0) > 1e-12]
-    model = LinearModel(tested, rest, None if isinstance(outcome, Zero) else strata)
+    nuisance = nuisance[:, np.ptp(nuisance, axis=0) > 1e-12]
+    model = LinearModel(tested, nuisance, None if isinstance(outcome, Zero) else strata)
     if units.within_subjects:
         mixed = with_random_subjects(experiment, units)
         more_to_test = len(mixed.weights_of(contrast)) > tested.shape[1]

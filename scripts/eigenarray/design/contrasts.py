@@ -8,16 +8,15 @@ import pandas as pd
 
 from eigenarray.core.arrays import Floats
 from eigenarray.core.errors import InputError, suggestion
-from eigenarray.design.linear import pivot_columns
 
-# Of the question that joins several. No user's contrast or term can have this name.
+# The name of the contrast that joins several. No user's contrast or term can have this name.
 JOINED = ""
 NUMBER = r"(?:\d+\.?\d*|\.\d+)"
 
 
 @dataclass(frozen=True)
 class Contrast:
-    """A question: are these combinations of the coefficients 0? One row is a t, several an F."""
+    """The hypothesis that `weights` @ coefficients is 0. One row gives a t, and several an F."""
 
     name: str
     # Rows x coefficients.
@@ -29,21 +28,8 @@ class Contrast:
     refusal: str | None = None
 
 
-def interaction(cells: pd.DataFrame) -> Floats:
-    """Contrasts of the cells' means that vanish if the factors' effects simply add up.
-
-    `cells` has a row for each mean and a column for each factor. With two full factors, and the
-    references first, each row is a difference of differences.
-    """
-    additive = pd.get_dummies(cells.astype(str)).to_numpy(dtype=float)
-    rows = np.linalg.svd(additive)[0][:, np.linalg.matrix_rank(additive) :].T
-    if not len(rows):
-        return rows
-    return np.linalg.solve(rows[:, pivot_columns(rows.round(9))], rows).round(9)
-
-
 def _with_placeholders(name: str, expression: str, known: list[str]) -> str:
-    """Known names become v0, v1 and so on, so that any label can stand in an expression."""
+    """Return the expression with v0, v1 and so on for the `known` names, which may be any text."""
     places = {label: f" v{place} " for place, label in enumerate(known)}
     bare = [re.escape(label) for label in known if not re.fullmatch(NUMBER, label)]
     ends = r"(?![^\s+\-*/()])"
@@ -62,7 +48,10 @@ def _with_placeholders(name: str, expression: str, known: list[str]) -> str:
 
 
 def parsed(name: str, expression: str, known: list[str]) -> Floats:
-    """The weight that a linear expression, such as `(a + b) / 2 - c`, gives each known name."""
+    """Return the weight that a linear expression, such as `(a + b) / 2 - c`, gives each name.
+
+    `known` lists the names that it may use, and `name` is the contrast's, for error messages.
+    """
     from formulaic.errors import FormulaicError
     from formulaic.utils.constraints import LinearConstraints
 
@@ -84,7 +73,10 @@ def parsed(name: str, expression: str, known: list[str]) -> Floats:
 
 
 def named_contrasts(expressions: dict[str, str], meanings: pd.DataFrame) -> list[Contrast]:
-    """`meanings` has, for each name that an expression may use, a row of the coefficients."""
+    """Return the user's contrasts, from `expressions` under their names.
+
+    `meanings` is names x coefficients: what each name that an expression may use stands for.
+    """
     contrasts = []
     for name, expression in expressions.items():
         weights = parsed(name, expression, list(meanings.index)) @ meanings.to_numpy()
@@ -93,7 +85,7 @@ def named_contrasts(expressions: dict[str, str], meanings: pd.DataFrame) -> list
 
 
 def any_of(contrasts: list[Contrast]) -> Contrast:
-    """One question for several: is any of them other than 0?"""
+    """Return the contrast that tests whether any of these is other than 0."""
     if len(contrasts) == 1:
         return contrasts[0]
     weights = np.vstack([contrast.weights for contrast in contrasts])

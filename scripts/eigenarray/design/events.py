@@ -26,8 +26,8 @@ ENDPOINTS = {"os", "dss", "dfs", "rfs", "pfs", "efs", "mfs", "dmfs", "dfi", "pfi
 NEUTRAL = {"status", "indicator", "flag", "is", "has", "had", "observed", "occurred"}
 NEUTRAL |= {"patient", "overall", "distant", "ch1"}
 
-# Times go with the outcome if the shares that lack one differ by the first, or significantly
-# and by the second.
+# Missing times depend on the outcome if their shares with and without the event differ by
+# GROSS_GAP, or differ by NOTABLE_GAP and significantly at GAP_LEVEL.
 GROSS_GAP = 0.5
 NOTABLE_GAP = 0.1
 GAP_LEVEL = 0.05
@@ -44,20 +44,20 @@ def _words(text: str) -> set[str]:
 
 
 def _names_event(text: str) -> bool:
-    """Whether "yes" to this can only mean that the event happened."""
+    """Return whether "yes" to this text can only mean that the event happened."""
     words = _words(text)
     harmless = {"survival"} if "event" in words else set()
     return bool(words & EVENTS) and words <= EVENTS | ENDPOINTS | NEUTRAL | harmless
 
 
 def _names_status(heading: str) -> bool:
-    """Whether 1 is the event by convention. A bare `DFS` may also ask "free of disease?"."""
+    """Return whether 1 is the event by convention. A bare `DFS` may ask "free of disease?"."""
     words = _words(heading)
     return bool(words & {"status", "os", "dss"}) and words <= ENDPOINTS | NEUTRAL
 
 
 def _coded_meaning(digit: str, text: str, heading: str) -> float | None:
-    """The digit decides, unless the words after it say otherwise or only answer the heading."""
+    """Read a cell such as `1:Recurred` by its digit, or return None if its words disagree."""
     said = 1.0 if _names_event(text) else STATES.get(text)
     if text in ANSWERS:
         said = _meaning(text, heading)
@@ -68,7 +68,7 @@ def _coded_meaning(digit: str, text: str, heading: str) -> float | None:
 
 
 def _meaning(value: str, heading: str) -> float | None:
-    """1 for the event, 0 for its absence, and None if that is not certain."""
+    """Return 1 for the event, 0 for its absence, and None if that is not certain."""
     if coded := CODED.fullmatch(value):
         return _coded_meaning(coded[1], coded[2], heading)
     if value in DIGITS and _names_status(heading):
@@ -93,7 +93,7 @@ def _certain_meanings(cells: pd.Series) -> dict[str, float]:
 
 
 def _declared_meanings(cells: pd.Series, event_value: str) -> dict[str, float]:
-    """`event_value` is one value of the column or, failing that, several between commas."""
+    """Read the column by `event_value`: one of its values or, failing that, a list with commas."""
     values = columns.levels(cells)
     present = set(map(_spelling, values))
     whole = _spelling(event_value)
@@ -114,7 +114,7 @@ def _declared_meanings(cells: pd.Series, event_value: str) -> dict[str, float]:
 
 
 def event_meanings(sheet: pd.DataFrame, survival: SurvivalColumns) -> dict[str, float]:
-    """Each value of the event column: 1 for the event and 0 for censoring."""
+    """Return what each value of the event column means: 1 for the event and 0 for censoring."""
     cells = blanked(columns.column(sheet, survival.event))
     if survival.event_value is None:
         return _certain_meanings(cells)
@@ -122,7 +122,10 @@ def event_meanings(sheet: pd.DataFrame, survival: SurvivalColumns) -> dict[str, 
 
 
 def _goes_with(lacking: Bools, happened: Bools) -> bool:
-    """Whether one side lacks a value wholly, or clearly more often by Fisher's exact test."""
+    """Return whether `lacking` a time depends on whether the event `happened` to a patient.
+
+    It does if one side lacks it wholly, or clearly more often by Fisher's exact test.
+    """
     if not lacking.any() or happened.all():
         return False
     # Imported late, since it takes a second and most sheets have no gaps.
@@ -136,15 +139,15 @@ def _goes_with(lacking: Bools, happened: Bools) -> bool:
 
 
 def _refuse_informative_gaps(times: Floats, events: Floats, survival: SurvivalColumns) -> None:
-    """Leaving out patients for a reason that depends on their fate would bias every estimate."""
+    """Refuse gaps that depend on the patients' fate, which would bias every estimate."""
     known = ~np.isnan(events)
     lacking = np.isnan(times[known])
     happened = events[known] == 1
     if lacking.all() or _goes_with(lacking, happened):
         counts = [
-            f"{'all' if own.all() else f'{own.sum()} of the'} {len(own)} samples {side} the event"
-            for side, own in (("with", lacking[happened]), ("without", lacking[~happened]))
-            if len(own)
+            f"{'all' if gap.all() else f'{gap.sum()} of the'} {len(gap)} samples {side} the event"
+            for side, gap in (("with", lacking[happened]), ("without", lacking[~happened]))
+            if len(gap)
         ]
         raise InputError(
             f"Column '{survival.time}' is empty for {' and for '.join(counts)} "
@@ -169,7 +172,7 @@ def _refuse_differing_replicates(outcome: Floats, subjects: pd.Series) -> None:
 
 
 def survival_outcome(sheet: pd.DataFrame, design: Design) -> Floats:
-    """Samples x (time, event), with NaN where one is unknown."""
+    """Return samples x 2: the time, and 1 for an event or 0 for censoring. Unknowns are NaN."""
     assert design.survival
     survival = design.survival
     times = columns.numbers(sheet, survival.time)

@@ -99,7 +99,7 @@ class Experiment:
         return type(self)(self.sheet.iloc[rows], self.design, outcome, blocks, subjects, terms)
 
     def with_same_model(self, rows: Bools) -> Self:
-        """Return the experiment of some rows of the sheet, to which the same contrasts apply."""
+        """Return the experiment of some `rows` of the sheet, with the same coefficients."""
         blocks = codes(self.blocks[rows])
         subjects = codes(self.subjects[rows])
         outcome = self.outcome.take(rows)
@@ -133,7 +133,7 @@ class Experiment:
         return replace(self, design=self.design.model_copy(update={"covariates": names}))
 
     def select_samples(self, data: Dataset) -> Dataset:
-        """The data of the samples that take part, in the experiment's order."""
+        """Return the data of the samples that take part, in the experiment's order."""
         if data.samples.index.equals(self.sheet.index):
             return data
         places = data.samples.index.get_indexer(self.sheet.index)
@@ -148,12 +148,12 @@ class Experiment:
 
     @property
     def unit_outcome(self) -> Outcome:
-        """The outcome of each unit."""
+        """Return the outcome with one row for each unit."""
         return self.outcome.take(self.units.first_sample)
 
     @property
     def block_is_term(self) -> bool:
-        """Whether the block needs coefficients, because it cannot be the strata.
+        """Return whether the block needs coefficients, because it cannot be the strata.
 
         Either the subjects are, or replicates lie in so many mixes of blocks that few units would
         share one. Cox's score takes blocks only as strata.
@@ -164,30 +164,30 @@ class Experiment:
 
     @property
     def strata(self) -> Ints:
-        """One number for each unit. Outcomes are exchangeable within a stratum."""
+        """Return each unit's stratum. Outcomes are exchangeable within a stratum."""
         if self.units.within_subjects:
             return self.units.subjects
         return np.zeros_like(self.units.mixes) if self.block_is_term else self.units.mixes
 
     @cached_property
     def terms(self) -> Terms:
-        """The model's coefficients and questions."""
+        """Return the model's coefficients and contrasts."""
         return self.fixed_terms or terms_of(self.sheet, self.design, self.outcome)
 
     @property
     def matrix(self) -> pd.DataFrame:
-        """Samples x named coefficients. Blocks and subjects are not among them."""
+        """Return the model matrix as samples x named coefficients, without blocks and subjects."""
         return self.terms.matrix
 
     @property
     def few_subjects_recur(self) -> bool:
-        """Whether some are seen in several conditions, but too few to look within them."""
+        """Return whether some subjects are in several conditions, but too few to be strata."""
         subjects = self.units.subjects
         return bool(0 < np.mean(np.bincount(subjects)[subjects] > 1) < 0.5)
 
     @property
     def in_first_unit(self) -> Bools:
-        """The samples that are in the same unit as their subject's first."""
+        """Return which samples are in the same unit as their subject's first sample."""
         firsts = np.unique(self.subjects, return_index=True)[1]
         return np.isin(self.units.of_sample, self.units.of_sample[firsts])
 
@@ -227,14 +227,17 @@ def _require_variation(outcome: Outcome) -> None:
 
 
 def _numbered(sheet: pd.DataFrame, name: str) -> Ints:
-    """By first appearance, so that renaming changes no draw. An empty cell stands alone."""
+    """Number a column's labels as they first appear, so that renaming them changes no draw.
+
+    Each empty cell gets a number of its own.
+    """
     cells = columns.column(sheet, name)
     alone = -1 - np.arange(len(sheet))
     return pd.factorize(np.where(cells == "", alone, pd.factorize(cells)[0]))[0]
 
 
 def series_are_subjects(sheet: pd.DataFrame, design: Design, outcome: Outcome) -> bool:
-    """Whether the series, such as cultures followed over time, are replicates of an outcome."""
+    """Return whether the series, such as cultures followed over time, replicate an outcome."""
     if not design.series or design.subject:
         return False
     conditions = outcome.take(outcome.known).conditions

@@ -13,14 +13,17 @@ JOINT = "."
 
 
 def _joined(sheet: pd.DataFrame, names: list[str]) -> pd.Series:
-    """Empty where any factor is."""
+    """Return each sample's labels in these columns as one, which is empty if any of them is."""
     parts = [columns.column(sheet, name) for name in names]
     joined = parts[0].str.cat(parts[1:], sep=JOINT)
     return joined.mask((pd.concat(parts, axis=1) == "").any(axis=1), "")
 
 
 def factors_of(sheet: pd.DataFrame, group: str) -> list[str]:
-    """The columns that make up the group. A column that is itself named `A,B` wins."""
+    """Return the columns that make up the `group`, such as `cell` and `stage` for `cell,stage`.
+
+    If the sheet has a column of that very name that holds something else, that column is meant.
+    """
     names = [name.strip() for name in group.split(",")]
     if len(names) == 1:
         return [group]
@@ -56,7 +59,7 @@ def with_groups(data: Dataset, *designs: Design) -> Dataset:
 
 
 def _crossed_reference(sheet: pd.DataFrame, design: Design, names: list[str]) -> str | None:
-    """Each factor's own reference, joined. The design may name one factor's."""
+    """Return the factors' references joined as one label. The design may name one factor's."""
     references = []
     for name in names:
         cells = sheet[name]
@@ -68,7 +71,7 @@ def _crossed_reference(sheet: pd.DataFrame, design: Design, names: list[str]) ->
 
 
 def group_levels(sheet: pd.DataFrame, design: Design) -> list[str]:
-    """The groups' names, the reference first."""
+    """Return the names of the design's groups, with the reference first."""
     assert design.group
     cells = labels_of(sheet, design.group)
     names = factors_of(sheet, design.group)
@@ -79,7 +82,7 @@ def group_levels(sheet: pd.DataFrame, design: Design) -> list[str]:
 
 
 def refuse_unknown_reference(sheet: pd.DataFrame, reference: str | None, names: list[str]) -> None:
-    """The reference must be a value of one of these columns."""
+    """Raise InputError unless the reference is a value in one of the columns that `names` lists."""
     names = list(dict.fromkeys(names))
     known = [level for name in names for level in columns.levels(labels_of(sheet, name))]
     if reference and names and reference not in known:

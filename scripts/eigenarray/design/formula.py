@@ -29,7 +29,7 @@ def _spline(x: pd.Series, df: int = USUAL_DF) -> dict[int, Floats]:
 
 
 def _column_in_call(expression: str) -> str | None:
-    """The column of a call such as ns(`age in years`, 3); None for anything else."""
+    """Return the column in a call such as ns(`age in years`, 3), or None for anything else."""
     if not (call := CALL.fullmatch(expression)):
         return None
     found = re.fullmatch(
@@ -41,7 +41,7 @@ def _column_in_call(expression: str) -> str | None:
 
 
 def _parsed(formula: str) -> tuple[Any, dict[str, str]]:
-    """The formula's terms, and the column behind each of their factors."""
+    """Return the formula's terms, and the column of the sheet behind each of their factors."""
     from formulaic import Formula, SimpleFormula
     from formulaic.errors import FormulaicError
 
@@ -73,7 +73,7 @@ def _parsed(formula: str) -> tuple[Any, dict[str, str]]:
 
 
 def formula_columns(design: Design) -> list[str]:
-    """The columns of the sheet that the design's formula uses, if it has one."""
+    """Return the columns of the sheet that the design's formula uses, if it has one."""
     return list(dict.fromkeys(_parsed(design.formula)[1].values())) if design.formula else []
 
 
@@ -84,7 +84,7 @@ def bare_columns(design: Design) -> list[str]:
 
 
 def _width(factor: Any, sizes: dict[str, int]) -> float:
-    """At most how many coefficients a factor has, given each column's number of labels."""
+    """Return the most coefficients that a factor can have, from each column's number of labels."""
     name = _column_in_call(factor.expr) or factor.expr
     if not factor.expr.startswith(("ns(", "poly(")):
         return float(sizes.get(name, 1))
@@ -93,10 +93,10 @@ def _width(factor: Any, sizes: dict[str, int]) -> float:
 
 
 def _frame(sheet: pd.DataFrame, behind: dict[str, str], reference: str | None) -> pd.DataFrame:
-    """The formula's columns. One that only ever stands in C() holds labels, even if numbers."""
+    """Return the formula's columns. One that stands only in C() holds labels, even if numbers."""
     frame = {}
     for name in behind.values():
-        uses = [expression for expression, own in behind.items() if own == name]
+        uses = [expression for expression, column in behind.items() if column == name]
         calls = [use for use in uses if use != name]
         if all(use in calls and use.startswith("C(") for use in uses):
             frame[name] = categories(columns.column(sheet, name), reference)
@@ -125,25 +125,33 @@ def _matrix(terms: Any, frame: pd.DataFrame, formula: str) -> Any:
 
 
 def _question(term: Any, terms: Any) -> str:
-    """A term inside a larger one is that one's effect where its other factors are at reference."""
-    own = [factor.expr for factor in term.factors]
-    if len(own) > 1:
-        question = f"Does the effect of {own[0]} depend on {' and '.join(own[1:])}"
+    """Return in words what a term tests.
+
+    A term inside an interaction is the effect where the interaction's other factors are at their
+    reference.
+    """
+    factors = [factor.expr for factor in term.factors]
+    if len(factors) > 1:
+        question = f"Does the effect of {factors[0]} depend on {' and '.join(factors[1:])}"
     else:
-        question = f"Does expression depend on {own[0]}"
+        question = f"Does expression depend on {factors[0]}"
     larger = [other for other in terms if set(term.factors) < set(other.factors)]
-    held = dict.fromkeys(f.expr for other in larger for f in other.factors if f.expr not in own)
+    held = dict.fromkeys(f.expr for other in larger for f in other.factors if f.expr not in factors)
     return f"{question}, at the reference or 0 of {' and '.join(held)}?" if held else f"{question}?"
 
 
 def _term_contrasts(matrix: Any) -> list[Contrast]:
-    places = {term: own for term, own in matrix.model_spec.term_indices.items() if term.degree}
+    places = {
+        term: positions for term, positions in matrix.model_spec.term_indices.items() if term.degree
+    }
     identity = np.eye(matrix.shape[1])
     crossed = [term for term in places if term.degree > 1]
     contrasts = []
-    for term, own in places.items():
-        weights = identity[own]
-        if len(own) > 1 and np.allclose(matrix.to_numpy(dtype=float)[:, own].sum(axis=1), 1):
+    for term, positions in places.items():
+        weights = identity[positions]
+        if len(positions) > 1 and np.allclose(
+            matrix.to_numpy(dtype=float)[:, positions].sum(axis=1), 1
+        ):
             # With no intercept these are the levels' means, and the question is if they differ.
             weights = weights[1:] - weights[0]
         name = ":".join(factor.expr for factor in term.factors)
@@ -151,14 +159,17 @@ def _term_contrasts(matrix: Any) -> list[Contrast]:
             name = "interaction"
         question = _question(term, places)
         if len(weights) == 1:
-            question += f" Its effect is {' - '.join(matrix.columns[own[::-1]])}."
+            question += f" Its effect is {' - '.join(matrix.columns[positions[::-1]])}."
         contrasts.append(Contrast(name, weights, question))
     return contrasts
 
 
-def _variance_factors(labelled: list[pd.Series], samples: int) -> Ints:
-    """As many of the factors, the coarsest first, as leave each mix of them two samples."""
-    factors = np.zeros((samples, 1), np.int64)
+def _variance_factors(labelled: list[pd.Series], n_samples: int) -> Ints:
+    """Return samples x factors, for the factors whose levels may differ in variance.
+
+    They are taken from `labelled`, the coarsest first, while each combination keeps two samples.
+    """
+    factors = np.zeros((n_samples, 1), np.int64)
     for cells in sorted(labelled, key=pd.Series.nunique):
         finer = np.column_stack([factors, pd.factorize(cells, sort=True)[0]])
         if np.bincount(codes(finer)).min() > 1:
@@ -167,7 +178,7 @@ def _variance_factors(labelled: list[pd.Series], samples: int) -> Ints:
 
 
 def formula_terms(sheet: pd.DataFrame, design: Design) -> Terms:
-    """Each term is a question, after the design's own contrasts of the coefficients."""
+    """Return the formula's model. Its contrasts are the user's, and then one for each term."""
     formula = str(design.formula)
     terms, behind = _parsed(formula)
     frame = _frame(sheet, behind, design.reference)

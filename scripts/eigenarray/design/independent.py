@@ -8,12 +8,15 @@ import numpy as np
 from eigenarray.core.arrays import Ints, codes
 from eigenarray.core.dataset import Dataset
 from eigenarray.core.errors import InputError
-from eigenarray.design.blocks import levelled
+from eigenarray.design.blocks import remove_block_effects
 from eigenarray.design.experiment import Experiment
 
 
 def without_replicates(data: Dataset, experiment: Experiment) -> Dataset:
-    """One column for each unit: its samples' mean, in the place and under the id of the first."""
+    """Return the data with one column for each unit, which is the mean of its samples.
+
+    That column has the position and the id of the unit's first sample.
+    """
     units = experiment.units
     if len(units) == len(data.samples):
         return data
@@ -24,11 +27,12 @@ def without_replicates(data: Dataset, experiment: Experiment) -> Dataset:
 
 @dataclass(frozen=True)
 class Independent:
-    """Replicates are averaged, and all blocks have the same mean.
+    """Data in which replicates are averaged, and all blocks have the same mean.
 
     A subject that is seen in several groups or at several times is a block.
     """
 
+    # One column for each unit, and that unit's block from 0.
     data: Dataset
     blocks: Ints
     # The columns whose effect was taken out.
@@ -40,11 +44,11 @@ class Independent:
 
     @property
     def count(self) -> int:
-        """As many independent samples would have the same degrees of freedom."""
+        """Return how many independent samples would have the same degrees of freedom."""
         return len(self.blocks) - int(self.blocks.max(initial=0))
 
     def require(self, fewest: int, what: str) -> None:
-        """Raise unless there are this many independent samples."""
+        """Raise InputError unless there are `fewest` independent samples. `what` needs them."""
         if self.count >= fewest:
             return
         message = f"{what} needs {fewest} independent samples, and there are {self.count}"
@@ -56,12 +60,12 @@ class Independent:
         raise InputError(f"{message}.")
 
     def description(self) -> dict[str, Any]:
-        """What a report says of how the samples were made independent."""
+        """Return what a report says of how the samples were made independent."""
         return {"removed": self.removed, "left_out": self.left_out, "averaged": self.averaged}
 
 
 def independent(data: Dataset, experiment: Experiment) -> Independent:
-    """One column for each unit, with the means of blocks and recurring subjects taken out."""
+    """Return one column for each unit, less the means of blocks and of recurring subjects."""
     experiment = experiment.subset(data.samples.index)
     design = experiment.design
     units = experiment.units
@@ -75,7 +79,9 @@ def independent(data: Dataset, experiment: Experiment) -> Independent:
         removed.append(str(design.subject))
     if experiment.blocks.max() > 0:
         removed.append(str(design.block))
-    shared = np.column_stack([units.subjects * units.within_subjects, units.mixes])
+    shared = (
+        np.column_stack([units.subjects, units.mixes]) if units.within_subjects else units.mixes
+    )
     blocks = codes(shared[np.argsort(units.first_sample)])
     averaged = len(units) < len(data.samples)
     data = without_replicates(data, experiment)
@@ -85,5 +91,5 @@ def independent(data: Dataset, experiment: Experiment) -> Independent:
     kept = data.take_samples(~alone)
     blocks = codes(blocks[~alone])
     if len(blocks):
-        kept = replace(kept, values=levelled(kept.values, blocks))
+        kept = replace(kept, values=remove_block_effects(kept.values, blocks))
     return Independent(kept, blocks, removed, list(data.samples.index[alone]), averaged)

@@ -11,7 +11,11 @@ from eigenarray.design.model import ALIASED, Model
 
 @dataclass(frozen=True)
 class LinearModel:
-    """Samples x terms. `blocks` None means no intercept at all, as in a one-sample test."""
+    """A linear model whose `tested` terms and `covariates` are each samples x terms.
+
+    `blocks` has each sample's block from 0. With None, there is no intercept at all, as in a
+    one-sample test.
+    """
 
     tested: Floats
     covariates: Floats
@@ -19,12 +23,12 @@ class LinearModel:
 
     @cached_property
     def null(self) -> Model:
-        """The blocks and covariates alone."""
+        """Return the model of the blocks and covariates alone."""
         return Model.with_one_variance(self.covariates, self.blocks)
 
     @cached_property
     def whole(self) -> Model:
-        """With the tested terms too."""
+        """Return the model that has the tested terms too."""
         return Model.with_one_variance(np.hstack([self.covariates, self.tested]), self.blocks)
 
     @property
@@ -34,7 +38,7 @@ class LinearModel:
 
 
 def pivot_columns(rows: Floats) -> list[int]:
-    """The last columns that are independent: as many as there are independent rows."""
+    """Return the positions of the last independent columns, as many as the matrix's rank."""
     pivots: list[int] = []
     small = ALIASED * np.abs(rows).max(initial=0)
     for column in reversed(np.flatnonzero(rows.any(axis=0)).tolist()):
@@ -44,10 +48,11 @@ def pivot_columns(rows: Floats) -> list[int]:
 
 
 def tested_and_rest(matrix: Floats, weights: Floats) -> tuple[Floats, Floats]:
-    """Columns that span `matrix`, of which the first have the contrasts as their coefficients.
+    """Return the same model as tested columns, whose coefficients are the contrasts, and the rest.
 
-    With X b the model and C b the contrasts, split C into an invertible part C1 and the rest C2.
-    Then X b = (X1 inv(C1)) (C b) + (X2 - X1 inv(C1) C2) b2.
+    `matrix` X is samples x coefficients, and `weights` C is contrasts x coefficients. With C split
+    into an invertible part C1 and the rest C2, X b is the sum of (X1 inv(C1)) (C b) and (X2 - X1
+    inv(C1) C2) b2.
     """
     pivots = pivot_columns(weights)
     tested = matrix[:, pivots] @ np.linalg.inv(weights[:, pivots])

@@ -8,26 +8,29 @@ from eigenarray.core.arrays import Floats, Ints, codes
 from eigenarray.design.contrasts import Contrast
 from eigenarray.design.experiment import Experiment
 from eigenarray.design.model import Model
-from eigenarray.design.terms import padded
+from eigenarray.design.terms import with_zero_columns
 from eigenarray.design.units import Units, units_of
 
 
 @dataclass(frozen=True)
 class Observations:
-    """One for each of `units`, which may be single samples."""
+    """The rows of a linear model, one for each of `units`, which may be single samples."""
 
     units: Units
     model: Model
     notes: list[str]
 
     def weights_of(self, contrast: Contrast) -> Floats:
-        """Independent rows, over the model's columns, for what can be estimated of a contrast."""
-        weights = padded(contrast.weights, self.model.matrix.shape[1])
+        """Return what is estimable of a contrast, as independent rows x the model's columns."""
+        weights = with_zero_columns(contrast.weights, self.model.matrix.shape[1])
         return weights[:0] if contrast.refusal else self.model.estimable_part(weights)
 
 
 def _strata_components(subjects: Ints, factors: Ints) -> Ints:
-    """Variation between subjects and within them differ, and so do subjects of different groups."""
+    """Return each unit's variance component, from its subject and its row of `factors`.
+
+    Variances differ between and within subjects, and among subjects of different groups.
+    """
     first = np.unique(subjects, return_index=True)[1]
     changes = np.zeros((len(first), factors.shape[1]), bool)
     np.logical_or.at(changes, subjects, factors != factors[first][subjects])
@@ -45,10 +48,10 @@ def _matrix(experiment: Experiment, units: Units, *, with_blocks: bool) -> Float
 
 
 def within_strata(experiment: Experiment) -> Observations:
-    """Replicates are averaged, and each block, or each recurring subject, has its own mean."""
+    """Return the model of the units in which each block, or recurring subject, has a mean."""
     units = experiment.units
     matrix = _matrix(experiment, units, with_blocks=experiment.block_is_term)
-    components = codes(experiment.terms.components[units.first_sample])
+    components = codes(experiment.terms.factors[units.first_sample])
     strata = codes(experiment.strata)
     model = Model(matrix, components, strata if strata.max() > 0 else None)
     subject = experiment.design.subject
@@ -61,7 +64,7 @@ def within_strata(experiment: Experiment) -> Observations:
 
 
 def with_random_subjects(experiment: Experiment, units: Units) -> Observations:
-    """Observations of one subject are correlated. The model's `correlation` is yet to be fitted."""
+    """Return the model of `units` with random subjects, whose `correlation` is yet to be fitted."""
     subjects = codes(units.subjects)
     components = _strata_components(subjects, experiment.terms.factors[units.first_sample])
     model = Model(_matrix(experiment, units, with_blocks=True), components, subjects=subjects)
@@ -73,7 +76,11 @@ def with_random_subjects(experiment: Experiment, units: Units) -> Observations:
 
 
 def observations(experiment: Experiment, *, always_random: bool = False) -> Observations:
-    """Subjects are a random effect unless averaging, or a mean for each, loses nothing."""
+    """Return the model of the gene test.
+
+    Subjects are a random effect if `always_random`, or if anything would be lost by averaging their
+    replicates or by giving each a mean.
+    """
     units = experiment.units
     samples = np.arange(len(experiment.sheet))
     if units.subjects.max() == samples.max():
@@ -90,24 +97,26 @@ def observations(experiment: Experiment, *, always_random: bool = False) -> Obse
 
 
 def why_inestimable(experiment: Experiment, observed: Observations, contrast: Contrast) -> str:
-    """What a contrast, or a part of it, is confounded with."""
+    """Return in words what a contrast, or a part of it, is confounded with."""
     if contrast.refusal:
         return contrast.refusal
     design = experiment.design
     matrix = experiment.matrix.to_numpy()
 
-    def estimable(without: list[int], blocks: Ints | None) -> int:
+    def estimable_rank(without: list[int], blocks: Ints | None) -> int:
         weights = np.delete(contrast.weights, without, axis=1)
         model = Model.with_one_variance(np.delete(matrix, without, axis=1), blocks)
         return len(model.estimable_part(weights))
 
-    found = len(observed.weights_of(contrast))
+    rank = len(observed.weights_of(contrast))
     covariates = experiment.terms.covariates
-    if estimable([place for own in covariates.values() for place in own], None) == found:
+    if estimable_rank([place for places in covariates.values() for place in places], None) == rank:
         return "no samples tell it apart from the model's other terms"
-    if estimable([], None) > found:
+    if estimable_rank([], None) > rank:
         name = design.block or design.subject
         return f"it is confounded with {name}: no {name} links what it compares"
     blocks = experiment.blocks if design.block else None
-    culprits = [name for name, own in covariates.items() if estimable(own, blocks) > found]
+    culprits = [
+        name for name, places in covariates.items() if estimable_rank(places, blocks) > rank
+    ]
     return f"it is confounded with {' and '.join(culprits or covariates)}"

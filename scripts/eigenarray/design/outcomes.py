@@ -16,9 +16,10 @@ from eigenarray.design.factors import group_levels, labels_of
 
 @dataclass(frozen=True)
 class Outcome:
-    """Equal rows are one condition, and a row with NaN is unknown.
+    """An outcome whose `values` are samples x columns, or units x columns.
 
-    As it stands, this serves methods that use no labels and only ask which samples are replicates.
+    Equal rows are one condition, and a row with NaN is unknown. This base class serves methods that
+    use no labels and only ask which samples are replicates.
     """
 
     # Its name in a result's summary.
@@ -30,62 +31,62 @@ class Outcome:
 
     @property
     def kind(self) -> str:
-        """Its name, or for groups whether there are two or several."""
+        """Return its name in a summary, which for groups tells two from several."""
         if self.levels:
             return "two_groups" if len(self.levels) == 2 else "several_groups"
         return self.name
 
     @property
     def known(self) -> Bools:
-        """The rows that have an outcome."""
+        """Return which rows have an outcome."""
         return complete(self.values)
 
     @property
     def conditions(self) -> Ints:
-        """A number for each distinct row. For groups, the place in `levels`."""
+        """Return each row's condition from 0. For groups, that is the position in `levels`."""
         return self.values[:, 0].astype(np.int64) if self.levels else codes(self.values)
 
     def take(self, rows: Bools | Ints) -> Self:
-        """The outcome of some rows."""
+        """Return the outcome of some rows."""
         return replace(self, values=self.values[rows])
 
 
 class Groups(Outcome):
-    """Classes, by their place in `levels`."""
+    """An outcome of classes, each held as its position in `levels`."""
 
     def among(self, groups: list[int]) -> "Groups":
-        """The rows of these groups, numbered anew in this order."""
-        own = self.conditions[np.isin(self.conditions, groups)]
-        numbers = pd.Index(groups).get_indexer(own)
-        return Groups(1.0 * numbers[:, None], [self.levels[group] for group in groups])
+        """Return the rows of these `groups` (positions in `levels`), renumbered in that order."""
+        kept = self.conditions[np.isin(self.conditions, groups)]
+        numbers = pd.Index(groups).get_indexer(kept)
+        return Groups(numbers[:, None].astype(float), [self.levels[group] for group in groups])
 
 
 class Continuous(Outcome):
-    """A number, on which each gene has a slope."""
+    """A numerical outcome, on which each gene has a slope."""
 
     name = "continuous"
 
 
 class Zero(Outcome):
-    """No outcome: the values themselves, log ratios or slopes, are tested against 0."""
+    """The outcome of a one-sample test, in which log ratios or slopes are tested against 0."""
 
     name = "one_sample"
 
 
 class Modelled(Outcome):
-    """No one outcome: a formula says what is tested."""
+    """The outcome of a design whose formula says what is tested."""
 
     name = "formula"
 
 
 class Survival(Outcome):
-    """A time, and 1 if the event then happened."""
+    """An outcome of two columns: a time, and 1 if the event then happened."""
 
     name = "survival"
 
 
 def groups_of(sheet: pd.DataFrame, design: Design) -> Groups:
-    """The design's groups, of which there must be two."""
+    """Return the design's groups. Raises InputError if there are fewer than two."""
     assert design.group
     cells = labels_of(sheet, design.group)
     levels = group_levels(sheet, design)
@@ -98,7 +99,7 @@ def groups_of(sheet: pd.DataFrame, design: Design) -> Groups:
 
 
 def outcome_of(sheet: pd.DataFrame, design: Design, against: str | None) -> Outcome:
-    """`against` is `group`, `outcome`, `survival`, `zero`, `formula`, or None for no labels."""
+    """Return each sample's outcome. `against` is as in `Experiment.of`."""
     nothing = np.zeros((len(sheet), 1))
     match against:
         case "group":

@@ -35,8 +35,9 @@ MOST_LACKING = 0.5
 class Requirement:
     """What an analysis needs of each sample that it learns from."""
 
-    # `group`, `outcome`, `survival` or `zero`; None if it looks at no outcome.
+    # As in `Experiment.of`.
     against: str | None = None
+    # The columns in which a sample must have a value.
     filled_in: Sequence[str] = ()
     fewest_per_group: int = FEWEST_TO_TEST
     # Whether it still has a use for samples with no outcome.
@@ -49,52 +50,62 @@ class Requirement:
 class Omissions:
     """The samples that take no part in an analysis."""
 
-    # By the reason, which completes "left out s1 and s2: ...".
+    # The samples' names under each reason, which completes "left out s1 and s2: ...".
     removed: dict[str, list[str]] = field(default_factory=dict)
     # These stay in the data, since an analysis's own steps may learn from them.
     no_outcome: list[str] = field(default_factory=list)
 
     def applied_to(self, data: Dataset) -> Dataset:
-        """The data without the removed samples."""
-        names = [name for own in self.removed.values() for name in own]
+        """Return the data without the removed samples."""
+        names = [name for samples in self.removed.values() for name in samples]
         return data.take_samples(~data.samples.index.isin(names))
 
 
-def _structure(design: Design) -> list[str]:
+def _block_and_subject(design: Design) -> list[str]:
     return [name for name in (design.block, design.subject) if name]
 
 
 def to_test(design: Design, against: str) -> Requirement:
-    """A test needs every term of its model, and a variance within each group."""
-    return Requirement(against, [*_structure(design), *design.covariates])
+    """Return what a test needs: every term of its model, and a variance within each group.
+
+    `against` is as in `Experiment.of`.
+    """
+    return Requirement(against, [*_block_and_subject(design), *design.covariates])
 
 
 def to_model(design: Design, against: str) -> Requirement:
-    """The full model also needs the formula's columns."""
+    """Return what the full model needs, which is that of `to_test` and the formula's columns."""
     further = formula_columns(design) if against == "formula" else []
     return Requirement(against, [*to_test(design, against).filled_in, *further], all_questions=True)
 
 
 def to_predict(design: Design, *, unlabelled: bool = False) -> Requirement:
-    """A predictor uses no covariate, and needs enough of each class to leave some out."""
-    return Requirement("group", _structure(design), FEWEST_TO_PREDICT, predicts=unlabelled)
+    """Return what a predictor needs: no covariate, but enough of each class to leave some out.
+
+    With `unlabelled`, samples that have no class are predicted, and so are not reported as left
+    out.
+    """
+    return Requirement("group", _block_and_subject(design), FEWEST_TO_PREDICT, predicts=unlabelled)
 
 
 def to_follow_up(design: Design) -> Requirement:
-    """Survival curves use strata and subjects. A lacking covariate costs no patient a curve."""
-    return Requirement("survival", _structure(design))
+    """Return what survival curves need: strata and subjects, but no covariate."""
+    return Requirement("survival", _block_and_subject(design))
 
 
 def lacking_value(sheet: pd.DataFrame, name: str, design: Design) -> Bools:
-    """The samples that have no value in this column of the design."""
+    """Return which samples have no value in the column `name` of the design."""
     cells = columns.column(sheet, name)
-    if name not in _structure(design) and columns.mostly_numbers(cells):
+    if name not in _block_and_subject(design) and columns.mostly_numbers(cells):
         return np.isnan(columns.numbers(sheet, name))
     return (cells == "").to_numpy()
 
 
 def _small_groups(sheet: pd.DataFrame, design: Design, needs: Requirement) -> list[str]:
-    """The groups with too few units. Two others must be left, and no contrast may need them."""
+    """Return the groups that have too few subjects, and so are left out.
+
+    Raises InputError if fewer than two others are left, or if a contrast needs one of them.
+    """
     fewest = needs.fewest_per_group
     groups = groups_of(sheet, design)
     small = small_groups(sheet, design, groups, fewest)
@@ -109,7 +120,7 @@ def _small_groups(sheet: pd.DataFrame, design: Design, needs: Requirement) -> li
 
 
 def omissions(data: Dataset, design: Design, needs: Requirement) -> Omissions:
-    """The samples that fall short of the requirement. Raises InputError if too few are left."""
+    """Return the samples that fall short of `needs`. Raises InputError if too few are left."""
     sheet = data.samples[~data.held_out]
     no_outcome = []
     filled_in = list(needs.filled_in)
@@ -144,7 +155,7 @@ def omissions(data: Dataset, design: Design, needs: Requirement) -> Omissions:
 
 
 def taking_part(data: Dataset, design: Design, needs: Requirement) -> Dataset:
-    """The data without the samples that fall short of the requirement."""
+    """Return the data without the samples that fall short of `needs`."""
     return omissions(data, design, needs).applied_to(data)
 
 

@@ -8,14 +8,18 @@ import pandas as pd
 from eigenarray.core import columns
 from eigenarray.core.arrays import Floats
 from eigenarray.core.settings import Design
-from eigenarray.design.contrasts import Contrast, any_of, interaction, named_contrasts
+from eigenarray.design.contrasts import Contrast, any_of, named_contrasts
 from eigenarray.design.factors import factors_of
+from eigenarray.design.linear import pivot_columns
 from eigenarray.design.outcomes import Continuous, Outcome, Zero
-from eigenarray.design.terms import Terms, means_of
+from eigenarray.design.terms import Terms
 
 
 def difference(levels: list[str], reference: int, other: int, means: Floats) -> Contrast:
-    """One group against another. `means` has a row of the coefficients for each group."""
+    """Return the contrast of group `other` minus group `reference`, both positions in `levels`.
+
+    `means` is groups x coefficients: the weights that give each group's mean.
+    """
     return Contrast(
         f"{levels[other]} - {levels[reference]}",
         means[[other]] - means[reference],
@@ -24,8 +28,8 @@ def difference(levels: list[str], reference: int, other: int, means: Floats) -> 
     )
 
 
-def against_reference(levels: list[str], means: Floats) -> tuple[Contrast, list[Contrast]]:
-    """Whether any group differs; and each against the first."""
+def _against_reference(levels: list[str], means: Floats) -> tuple[Contrast, list[Contrast]]:
+    """Return the contrast of whether any group differs, and those of each against the first."""
     pairs = [difference(levels, 0, other, means) for other in range(1, len(levels))]
     if len(pairs) == 1:
         return pairs[0], pairs
@@ -34,7 +38,7 @@ def against_reference(levels: list[str], means: Floats) -> tuple[Contrast, list[
 
 
 def _cells(sheet: pd.DataFrame, design: Design, levels: list[str]) -> pd.DataFrame:
-    """Groups x factors: each group's place among each factor's levels, the reference's being 0."""
+    """Return groups x factors: each group's level of each factor, with 0 for the reference."""
     names = factors_of(sheet, str(design.group))
     one_of_each = sheet.drop_duplicates(design.group).set_index(design.group, drop=False)
     rows = one_of_each.loc[levels, names]
@@ -46,31 +50,42 @@ def _cells(sheet: pd.DataFrame, design: Design, levels: list[str]) -> pd.DataFra
 
 
 def _within_levels(cells: pd.DataFrame, levels: list[str]) -> list[Contrast]:
-    """Each factor's effect within each level of the others."""
+    """Return the contrasts of each factor's effect within each level of the others."""
     contrasts = []
     for name in cells:
         others = [other for other in cells if other != name]
-        for _, own in cells.sort_values(name).groupby(others):
-            reference, *rest = own.index
+        for _, same_others in cells.sort_values(name).groupby(others):
+            reference, *rest = same_others.index
             contrasts += [difference(levels, reference, g, np.eye(len(levels))) for g in rest]
     return contrasts
 
 
 def interaction_of(cells: pd.DataFrame, question: str, means: pd.Index) -> Contrast:
-    """The contrast named `interaction`, among means whose factors' levels are `cells`."""
+    """Return the contrast named `interaction`, among coefficients that are the cells' means.
+
+    Args:
+        cells: Coefficients x factors: the level of each factor that a mean belongs to.
+        question: What the contrast asks, in words.
+        means: The coefficients' names.
+    """
     order = np.lexsort(cells.to_numpy().T)
-    weights = interaction(cells.iloc[order])[:, np.argsort(order)]
+    additive = pd.get_dummies(cells.iloc[order].astype(str)).to_numpy(dtype=float)
+    # These rows span the contrasts that are 0 if the factors' effects simply add up.
+    weights = np.linalg.svd(additive)[0][:, np.linalg.matrix_rank(additive) :].T
     if not len(weights):
         refusal = f"too few mixes of {' and '.join(cells)} have samples"
         return Contrast("interaction", weights, question, refusal=refusal)
+    # With two full factors, and the references first, each row is a difference of differences.
+    weights = np.linalg.solve(weights[:, pivot_columns(weights.round(9))], weights)
+    weights = weights.round(9)[:, np.argsort(order)]
     if len(weights) == 1 and set(np.abs(weights[0])) <= {0, 1}:
         added, taken = (" + ".join(means[weights[0] == sign]) for sign in (1, -1))
         question += f" Its effect is {added} - ({taken})."
     return Contrast("interaction", weights, question)
 
 
-def _with_its_groups(contrast: Contrast, count: int) -> Contrast:
-    weights = contrast.weights[0, :count]
+def _with_its_groups(contrast: Contrast, n_groups: int) -> Contrast:
+    weights = contrast.weights[0, :n_groups]
     involved = np.flatnonzero(weights)
     subtracted_first = np.argsort(weights[involved] > 0, kind="stable")
     return replace(contrast, groups=involved[subtracted_first].tolist())
@@ -79,11 +94,15 @@ def _with_its_groups(contrast: Contrast, count: int) -> Contrast:
 def group_terms(
     sheet: pd.DataFrame, design: Design, outcome: Outcome, *, all_questions: bool
 ) -> Terms:
-    """A mean for each group. Unless `all_questions`, the only question is whether any differs."""
+    """Return the model that has a mean for each group.
+
+    With `all_questions`, it has the user's contrasts or those of the crossed factors. Otherwise
+    each group is set against the reference.
+    """
     levels = outcome.levels
     identity = np.eye(len(levels))
-    matrix = means_of(outcome.conditions, levels, sheet.index)
-    overall, contrasts = against_reference(levels, identity)
+    matrix = pd.DataFrame(identity[outcome.conditions], sheet.index, levels)
+    overall, contrasts = _against_reference(levels, identity)
     cells = _cells(sheet, design, levels)
     if all_questions and design.contrasts:
         named = named_contrasts(design.contrasts, pd.DataFrame(identity, levels))
@@ -102,7 +121,10 @@ def group_terms(
 
 
 def single_term(sheet: pd.DataFrame, design: Design, outcome: Outcome) -> Terms:
-    """An intercept, and a slope for a continuous outcome. Survival has no coefficient here."""
+    """Return the model of an intercept, with a slope if the outcome is continuous.
+
+    Survival has no coefficient here, since Cox's model takes the gene as its term.
+    """
     matrix = pd.DataFrame({"Intercept": 1.0}, sheet.index)
     if isinstance(outcome, Continuous):
         matrix.insert(1, design.outcome, outcome.values[:, 0], allow_duplicates=True)

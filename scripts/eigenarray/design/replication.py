@@ -12,7 +12,7 @@ from eigenarray.design.participation import experiment_of_test
 DEFAULT_SHARE = 0.25
 
 
-def _worth_in_model(data: Dataset, design: Design) -> Floats:
+def _effective_group_sizes(data: Dataset, design: Design) -> Floats:
     """Return 1 / each sample's leverage, which is the size of its group if the model has groups."""
     # A gene that one condition expresses must stay, but not one that only a batch does.
     experiment = experiment_of_test(data, design.model_copy(update={"covariates": []}))
@@ -32,5 +32,5 @@ def fewest_replicates(data: Dataset, design: Design) -> float:
     if column := design.group or design.time:
         sizes = labels_of(data.samples, column).value_counts().drop("", errors="ignore").to_numpy()
     if design.formula or (design.group and design.time):
-        sizes = np.append(sizes, _worth_in_model(data, design).round(6))
+        sizes = np.append(sizes, _effective_group_sizes(data, design).round(6))
     return float(min(sizes[sizes > 1], default=np.ceil(DEFAULT_SHARE * len(data.samples))))

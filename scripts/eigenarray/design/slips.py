@@ -33,7 +33,7 @@ ROUNDING = 1e-6
 
 
 def _is_numbering(counts: pd.Series) -> bool:
-    """Whether the numbers run on with few gaps, and most have equally many samples."""
+    """Return whether the numbers run on with few gaps, and most have equally many samples."""
     first, last = counts.index.min(), counts.index.max()
     runs_on = first >= 1 and last - first < 1.5 * len(counts)
     usual = counts.mode().max()
@@ -75,7 +75,7 @@ def ask_about_numbered_labels(cells: pd.Series, design: Design) -> None:
 
 
 def _are_log_ratios(data: Dataset) -> bool:
-    """Whether 0 means no change: the arrays have two colours, or the logs lie closely around 0."""
+    """Return whether 0 means no change: the arrays have two colours, or the logs lie around 0."""
     if "red" in data.layers:
         return True
     if data.scale not in LOG2_PER_UNIT or data.library_sizes is not None:
@@ -86,7 +86,10 @@ def _are_log_ratios(data: Dataset) -> bool:
 
 
 def _lacks_brackets(weights: Floats) -> bool:
-    """Among log ratios, `(a + b) / 2` and `ab - a - b` are fair, but `a + b / 2 - c` is not."""
+    """Return whether the weights look like those of `a + b / 2 - c`, with brackets forgotten.
+
+    Among log ratios, `(a + b) / 2` and `ab - a - b` are fair contrasts.
+    """
     return bool(weights.min() < 0 < weights.max() and np.any(weights % 1))
 
 
@@ -123,11 +126,11 @@ def refuse_tests_of_level(data: Dataset, experiment: Experiment) -> None:
     # The fit of a gene whose every value is 1.
     of_constant = model.basis.sum(axis=0)
     for contrast in terms.contrasts:
-        is_own = contrast.name in design.contrasts
-        if not is_own and not isinstance(experiment.outcome, Modelled):
+        from_user = contrast.name in design.contrasts
+        if not from_user and not isinstance(experiment.outcome, Modelled):
             continue
         effects = model.on_basis(model.estimable_part(contrast.weights)) @ of_constant
         if np.all(np.abs(effects) < ROUNDING):
             continue
-        if not _are_log_ratios(data) or (is_own and _lacks_brackets(contrast.weights)):
+        if not _are_log_ratios(data) or (from_user and _lacks_brackets(contrast.weights)):
             raise InputError(_remedy(contrast, effects[0], experiment))

@@ -6,12 +6,12 @@ from eigenarray.core.arrays import Floats
 
 
 def quantile_knots(x: Floats, df: int) -> Floats:
-    """The knots of a spline with `df` degrees of freedom beside its level, as in R's `ns`."""
+    """Return knots at quantiles of `x`, for `df` degrees of freedom beside the intercept."""
     return np.unique(np.quantile(x, np.linspace(0, 1, df + 1)))
 
 
 def natural_spline(x: Floats, knots: Floats) -> Floats:
-    """Points x knots: a basis whose coefficients are the curve's values at the knots."""
+    """Return a basis at `x`, as points x knots, whose coefficients are the values at the knots."""
     from scipy.interpolate import CubicSpline
 
     if len(knots) < 2:

@@ -20,21 +20,16 @@ class Terms:
     # The question of the gene table. If it is none of `contrasts`, it joins them.
     overall: Contrast
     contrasts: list[Contrast]
-    # For each sample. A subject's samples with one condition are replicates.
+    # Each sample's condition, from 0. A subject's samples in one condition are replicates.
     conditions: Ints
-    # Samples x factors. Samples that agree in all share a variance.
+    # Samples x factors: the levels. Samples that agree in all factors share a variance.
     factors: Ints
     notes: list[str] = field(default_factory=list)
-    # The coefficients that each covariate has.
+    # For each covariate, the positions of its columns in `matrix`.
     covariates: dict[str, list[int]] = field(default_factory=dict)
 
-    @property
-    def components(self) -> Ints:
-        """For each sample, the variance that it has."""
-        return codes(self.factors)
-
     def take(self, rows: Bools | Ints) -> Self:
-        """The same questions, on some of the samples."""
+        """Return the same coefficients and contrasts for some `rows` of the samples."""
         return replace(
             self,
             matrix=self.matrix.iloc[rows],
@@ -43,7 +38,7 @@ class Terms:
         )
 
     def adjusted_for(self, sheet: pd.DataFrame, names: list[str]) -> Self:
-        """With coefficients for these covariates, which no question involves."""
+        """Return the model with the covariates in `names` added. No contrast involves them."""
         parts = [self.matrix]
         places = {}
         for name in names:
@@ -53,7 +48,7 @@ class Terms:
         matrix = pd.concat(parts, axis=1)
 
         def widened(contrast: Contrast) -> Contrast:
-            return replace(contrast, weights=padded(contrast.weights, matrix.shape[1]))
+            return replace(contrast, weights=with_zero_columns(contrast.weights, matrix.shape[1]))
 
         return replace(
             self,
@@ -64,13 +59,13 @@ class Terms:
         )
 
 
-def padded(weights: Floats, width: int) -> Floats:
-    """Weights of 0 for further coefficients."""
+def with_zero_columns(weights: Floats, width: int) -> Floats:
+    """Return `weights` (rows x coefficients) with columns of 0 added, to `width` in all."""
     return np.pad(weights, [(0, 0), (0, width - weights.shape[1])])
 
 
 def variable(sheet: pd.DataFrame, name: str, reference: str | None = None) -> pd.Series:
-    """A column as a model takes it: numbers, or categories with the reference first."""
+    """Return a column as a model takes it: numbers, or categories with the reference first."""
     cells = columns.column(sheet, name)
     if columns.mostly_numbers(cells):
         return pd.Series(columns.numbers(sheet, name), sheet.index)
@@ -78,13 +73,13 @@ def variable(sheet: pd.DataFrame, name: str, reference: str | None = None) -> pd
 
 
 def categories(cells: pd.Series, reference: str | None) -> pd.Series:
-    """The cells as labels, with the reference first if it is among them."""
+    """Return the cells as categories, with the reference first if it is among them."""
     named = reference if reference in set(cells) else None
     return cells.astype(pd.CategoricalDtype(columns.levels(cells, named)))
 
 
 def _coded(sheet: pd.DataFrame, name: str) -> pd.DataFrame:
-    """A slope for numbers, or a coefficient for each label but the first."""
+    """Return a covariate's columns: one for numbers, or one for each label but the first."""
     from formulaic import SimpleFormula
     from formulaic.parser.types import Factor, Term
 
@@ -92,8 +87,3 @@ def _coded(sheet: pd.DataFrame, name: str) -> pd.DataFrame:
     terms = [Term([Factor("1", eval_method="literal")]), Term([Factor(name, eval_method="lookup")])]
     matrix = SimpleFormula(terms).get_model_matrix(variable(sheet, name).to_frame(name))
     return pd.DataFrame(matrix, dtype=float).iloc[:, 1:]
-
-
-def means_of(labels: Ints, names: list[str], samples: pd.Index) -> pd.DataFrame:
-    """One coefficient for each label: its mean."""
-    return pd.DataFrame(np.eye(len(names))[labels], samples, names)

@@ -26,44 +26,45 @@ class _Curves:
 
     groups: Ints
     knots: Floats
+    # Whether a spline joins the knots. Otherwise each time is a level of its own.
     smooth: bool
     # The distinct times of each group's samples.
     observed: list[Floats]
 
     def at(self, group: int, times: Floats) -> Floats:
-        """Times x coefficients: the group's mean at each."""
-        own = self.groups == group
-        rows = np.zeros((len(times), len(own)))
-        knots = self.knots[own]
-        rows[:, own] = natural_spline(times, knots) if self.smooth else times[:, None] == knots
+        """Return times x coefficients: the weights that give the group's mean at each time."""
+        of_group = self.groups == group
+        rows = np.zeros((len(times), len(of_group)))
+        knots = self.knots[of_group]
+        rows[:, of_group] = natural_spline(times, knots) if self.smooth else times[:, None] == knots
         return rows
 
     def shared_times(self, groups: list[int]) -> Floats:
-        """The times at which all of these groups have a mean, with no extrapolation."""
+        """Return the times at which all of these groups have a mean, with no extrapolation."""
         times = np.unique(np.concatenate([self.observed[group] for group in groups]))
         for group in groups:
-            own = self.observed[group]
-            if self.smooth and len(own) >= np.sum(self.groups == group):
-                times = times[(times >= own[0]) & (times <= own[-1])]
+            sampled = self.observed[group]
+            if self.smooth and len(sampled) >= np.sum(self.groups == group):
+                times = times[(times >= sampled[0]) & (times <= sampled[-1])]
             else:
-                times = times[np.isin(times, own)]
+                times = times[np.isin(times, sampled)]
         return times
 
     @property
     def followed(self) -> list[int]:
-        """The groups that are seen at several times. The rest are baselines."""
+        """Return the groups that are seen at several times. The others are baselines."""
         return [group for group, times in enumerate(self.observed) if len(times) > 1]
 
     def mean(self, group: int, times: Floats) -> Floats:
-        """For each coefficient, its weight in the group's mean over these times."""
+        """Return each coefficient's weight in the group's mean over these times."""
         return np.asarray(self.at(group, times).sum(axis=0) / max(len(times), 1))
 
     def means(self, times: Floats) -> Floats:
-        """Groups x coefficients: each group's mean over these times."""
+        """Return groups x coefficients: the weights of each group's mean over these times."""
         return np.array([self.mean(group, times) for group in range(len(self.observed))])
 
     def changes(self, group: int, times: Floats) -> Floats:
-        """Later times x coefficients: the group's change since the first of them."""
+        """Return later times x coefficients: the weights of the change since the first time."""
         course = self.at(group, times)
         return course[1:] - course[:1]
 
@@ -76,17 +77,17 @@ def _curves(groups: Ints, times: Floats) -> _Curves:
     knots = observed
     if smooth:
         # Half of the times are left to estimate the error from.
-        usual = np.median([len(own) for own in observed if len(own) > 1])
+        usual = np.median([len(sampled) for sampled in observed if len(sampled) > 1])
         df = int(np.clip((usual - 1) // 2, 1, MOST_SPLINE_DF))
-        followed = np.array([len(own) > 1 for own in observed])
+        followed = np.array([len(sampled) > 1 for sampled in observed])
         common = quantile_knots(times[followed[groups]], df)
-        knots = [common if len(own) > 1 else own for own in observed]
+        knots = [common if len(sampled) > 1 else sampled for sampled in observed]
     owners = np.repeat(np.arange(len(knots)), list(map(len, knots)))
     return _Curves(owners, np.concatenate(knots), smooth, observed)
 
 
 def _independent(rows: Floats) -> Floats:
-    """As many of the rows as are independent, the most distinct ones."""
+    """Return a largest set of linearly independent rows, choosing the most distinct."""
     from scipy.linalg import qr
 
     if not rows.size:
@@ -96,10 +97,13 @@ def _independent(rows: Floats) -> Floats:
 
 
 def _group_effect(curves: _Curves, levels: list[str], other: int, time: str) -> Contrast:
-    """Over the times that the two share. A baseline that shares none is compared as it is."""
+    """Return the contrast of group `other` with the reference, over the times that they share.
+
+    A baseline that shares no time is compared as it is.
+    """
     shared = curves.shared_times([0, other])
     if not len(shared) and not {0, other} <= set(curves.followed):
-        means = np.array([curves.mean(group, own) for group, own in enumerate(curves.observed)])
+        means = np.array([curves.mean(group, times) for group, times in enumerate(curves.observed)])
         contrast = difference(levels, 0, other, means)
         caveat = f"They share no {time}, so the difference includes that of {time}."
         return replace(contrast, question=f"{contrast.question} {caveat}")
@@ -111,7 +115,7 @@ def _group_effect(curves: _Curves, levels: list[str], other: int, time: str) -> 
 
 def _time_effect(curves: _Curves, time: str, group: str) -> Contrast:
     shared = curves.shared_times(curves.followed)
-    changes = np.mean([curves.changes(own, shared) for own in curves.followed], axis=0)
+    changes = np.mean([curves.changes(followed, shared) for followed in curves.followed], axis=0)
     weights = _independent(changes)
     question = f"Does expression change with {time}, on average over {group}?"
     if len(weights) == 1:
@@ -121,7 +125,7 @@ def _time_effect(curves: _Curves, time: str, group: str) -> Contrast:
 
 
 def _interaction(curves: _Curves, levels: list[str], names: pd.Index, design: Design) -> Contrast:
-    """Curves are compared only where both groups were seen."""
+    """Return the contrast of whether the groups' courses differ, where both were sampled."""
     time = design.time
     question = f"Does the course over {time} depend on {design.group}?"
     if not curves.smooth:
@@ -144,9 +148,10 @@ def _interaction(curves: _Curves, levels: list[str], names: pd.Index, design: De
 
 
 def worth_following(sheet: pd.DataFrame, design: Design, outcome: Outcome) -> bool:
-    """Whether time varies within some group, and is known for most samples and in every group.
+    """Return whether time should be in the model.
 
-    Where it varies within none, the groups' means already allow for it.
+    It must vary within some group, and be known for most samples and in every group. Where it
+    varies within none, the groups' means already allow for it.
     """
     if not design.time or not outcome.levels:
         return False
@@ -157,12 +162,16 @@ def worth_following(sheet: pd.DataFrame, design: Design, outcome: Outcome) -> bo
 
 
 def lacks_times(sheet: pd.DataFrame, design: Design) -> bool:
-    """Whether the design has a time, and some sample has none."""
+    """Return whether the design has a time, and some sample has none."""
     return bool(design.time and np.isnan(columns.numbers(sheet, design.time)).any())
 
 
 def time_terms(sheet: pd.DataFrame, design: Design, outcome: Outcome) -> Terms:
-    """The questions are each group against the reference, time, and their interaction."""
+    """Return the model of a time course.
+
+    Unless the user gives contrasts, it has one for each group against the reference, one for time
+    and one for their interaction.
+    """
     time = str(design.time)
     levels = outcome.levels
     groups = outcome.conditions
@@ -181,7 +190,9 @@ def time_terms(sheet: pd.DataFrame, design: Design, outcome: Outcome) -> Terms:
         overall = any_of(contrasts)
     else:
         contrasts = [_group_effect(curves, levels, other, time) for other in range(1, len(levels))]
-        overall = any_of([own for own in contrasts if not own.refusal] or contrasts[:1])
+        overall = any_of(
+            [contrast for contrast in contrasts if not contrast.refusal] or contrasts[:1]
+        )
         contrasts.append(_time_effect(curves, time, str(design.group)))
         contrasts.append(_interaction(curves, levels, matrix.columns, design))
 

@@ -9,12 +9,15 @@ from eigenarray.core.arrays import Floats, Ints, codes, mean
 
 @dataclass(frozen=True)
 class Units:
-    """All but `of_sample` have one entry for each unit."""
+    """The units of an experiment. Samples, units and subjects are all numbered from 0."""
 
+    # Each sample's unit.
     of_sample: Ints
+    # Each unit's first sample, and its subject.
     first_sample: Ints
     subjects: Ints
-    # Units carry the same block effect only if their replicates have the same mix of blocks.
+    # A number for the mix of blocks that each unit's replicates lie in. Units carry the same block
+    # effect only if they have the same mix.
     mixes: Ints
 
     def __len__(self) -> int:
@@ -22,16 +25,16 @@ class Units:
 
     @property
     def within_subjects(self) -> bool:
-        """Whether some subject is seen in several conditions."""
+        """Return whether some subject is seen in several conditions."""
         return len(self) > len(np.unique(self.subjects))
 
     @property
     def replicates(self) -> Ints:
-        """The number of samples in each."""
+        """Return the number of samples in each unit."""
         return np.bincount(self.of_sample)
 
     def average(self, values: Floats) -> Floats:
-        """Rows x samples to rows x units."""
+        """Return the mean of each unit's samples, from rows x samples to rows x units."""
         averages = values.take(self.first_sample, axis=1)
         for unit in np.flatnonzero(self.replicates > 1):
             averages[:, unit] = mean(values[:, self.of_sample == unit])
@@ -39,7 +42,10 @@ class Units:
 
 
 def units_of(conditions: Ints, blocks: Ints, subjects: Ints) -> Units:
-    """All three number the samples' values from 0. Units are in the order of their subjects."""
+    """Return the units, in the order of their subjects.
+
+    Each parameter has one entry for each sample, numbered from 0.
+    """
     of_sample = codes(np.column_stack([subjects, conditions]))
     first = np.unique(of_sample, return_index=True)[1]
     mix = np.zeros((len(first), blocks.max() + 1))

@@ -20,7 +20,7 @@ from eigenarray.stats.nulls.p_value import permutation_p_value
 from eigenarray.stats.nulls.permutation import permutation_test
 from eigenarray.stats.nulls.relabelling import TILE
 from eigenarray.stats.nulls.rotation import Spread, rotation_tests
-from eigenarray.stats.nulls.statistic import GENE_TILE, Statistic
+from eigenarray.stats.nulls.statistic import GENE_TILE, Statistic, score
 
 # Relabellings are too few if none of their p-values can reach this.
 USUAL_LEVEL = 0.05
@@ -30,11 +30,17 @@ SPREADS: dict[str, Spread] = {"welch_t": "welch", "pooled_t": "pooled", "signal_
 
 @dataclass(frozen=True)
 class Null:
-    """One null distribution of every gene's statistic. `rows` is what the statistic takes."""
+    """One null distribution of every gene's statistic. The fields are as `MaxT` takes them."""
 
     rows: Floats
     statistic: Statistic
     draws: Draws
+    observed: Floats
+
+    def p_values(self) -> Floats:
+        """Return 2 x genes: the raw p-values, and those adjusted by maxT."""
+        test = MaxT(self.rows, self.statistic, self.draws, self.observed)
+        return np.array(test.p_values(test.count())[:2])
 
     def tiles(self) -> Iterator[Floats]:
         """Yield the statistics as draws x genes, a tile of draws at a time."""
@@ -53,6 +59,8 @@ class Null:
 
 class RelabellingAndRotation:
     """The tests of one comparison by relabelling, by rotation or by both, as its design allows.
+
+    `observed` has each gene's statistic, and `nulls` the null distributions that are in use.
 
     Args:
         comparison: What is tested. It must not be confounded.
@@ -78,9 +86,9 @@ class RelabellingAndRotation:
         self.permutation = permutation_test(
             comparison, statistic_name, n_permutations=n_permutations, seed=seed, fudge=fudge
         )
-        self._values = values
-        self._relabelled = self.permutation.maxt(values)
+        statistic = self.permutation.statistic
         relabellings = self.permutation.relabellings
+        self.observed = score(values, statistic, relabellings.labels)
         enough_relabellings = relabellings.symmetry / relabellings.possible <= USUAL_LEVEL
         one_variance = comparison.error_model.components.max() == 0
         # With random subjects, rotation also draws on the differences between subjects, so it
@@ -89,33 +97,21 @@ class RelabellingAndRotation:
         tests = []
         if not (relabel_only or random_subjects or (one_variance and enough_relabellings)):
             tests = rotation_tests(comparison, values, SPREADS[statistic_name], fudge)
-        self._rotated = [(test, test.rotations(n_permutations, seed)) for test in tests]
-        self._uses_relabelling = enough_relabellings or not tests
-
-    @property
-    def observed(self) -> Floats:
-        """Return each gene's statistic on the observed labels."""
-        return self._relabelled.observed
-
-    def distributions(self) -> list[Null]:
-        """Return the null distributions that are used, for a contrast of one row."""
-        relabelled = Null(self._values, self.permutation.statistic, self.permutation.relabellings)
-        rotated = [Null(test.rows, test.statistic, draws) for test, draws in self._rotated]
-        return [relabelled, *rotated] if self._uses_relabelling else rotated
+        self._rotated = [
+            Null(test.rows, test.statistic, test.rotations(n_permutations, seed), test.observed)
+            for test in tests
+        ]
+        relabelled = Null(values, statistic, relabellings, self.observed)
+        self._relabelled = [relabelled] if enough_relabellings or not tests else []
+        self.nulls = self._relabelled + self._rotated
 
     def p_values(self) -> tuple[Floats, Floats]:
         """Return each gene's raw and maxT p-values, each the larger of the two tests'.
 
         A contrast of several rows is rotated row by row, and joined by Bonferroni's rule.
         """
-        by_test = []
-        if self._uses_relabelling:
-            by_test.append(_raw_and_adjusted(self._relabelled))
-        if self._rotated:
-            by_row = [
-                _raw_and_adjusted(MaxT(test.rows, test.statistic, draws, test.observed))
-                for test, draws in self._rotated
-            ]
+        by_test = [null.p_values() for null in self._relabelled]
+        if by_row := [null.p_values() for null in self._rotated]:
             by_test.append(np.minimum(len(by_row) * np.fmin.reduce(by_row), 1.0))
         raw, adjusted = np.fmax.reduce(by_test)
         return raw, adjusted
@@ -125,7 +121,7 @@ class RelabellingAndRotation:
         relabellings = self.permutation.relabellings
         n_rotations = relabellings.n_permutations if self._rotated else 0
         smallest_p = {}
-        if self._uses_relabelling:
+        if self._relabelled:
             smallest_p["relabelling"] = relabellings.smallest_p
         if self._rotated:
             of_one_row = float(permutation_p_value(0, n_rotations))
@@ -136,8 +132,3 @@ class RelabellingAndRotation:
             "rotations": n_rotations,
             "smallest_p": max(smallest_p.values()),
         }
-
-
-def _raw_and_adjusted(test: MaxT) -> Floats:
-    p_values = test.p_values(test.count())
-    return np.array([p_values.raw, p_values.maxt])

@@ -21,7 +21,7 @@ from eigenarray.stats.models.cox import FollowUp, fit_cox
 from eigenarray.stats.models.linear_model import null_residuals
 from eigenarray.stats.nulls.layout import in_lanes, padded
 from eigenarray.stats.nulls.relabelling import by_label
-from eigenarray.stats.nulls.statistic import Scorer, by_sample, score
+from eigenarray.stats.nulls.statistic import Scorer
 
 # Log risks are at most this far below the largest, so that their squares stay above 0.
 RISK_RANGE = 300.0
@@ -31,7 +31,10 @@ MOST_BANDS = 10
 
 
 def _ties(patients: FollowUp) -> Iterator[tuple[int, int, int]]:
-    """For each time with events: where its stratum starts, and where its events start and end."""
+    """Yield three positions among the sorted patients for each time that has events.
+
+    They are the start of its stratum, and the start and the end of its events.
+    """
     places = np.flatnonzero(patients.events)
     keys = np.column_stack([patients.strata, patients.times])[places]
     _, firsts, sizes = np.unique(keys, axis=0, return_index=True, return_counts=True)
@@ -39,35 +42,41 @@ def _ties(patients: FollowUp) -> Iterator[tuple[int, int, int]]:
         yield int(np.searchsorted(patients.strata, patients.strata[first])), first, first + size
 
 
-def _risk_bands(linear: Floats, strata: Ints) -> Ints:
-    """Each stratum, cut at quantiles of risk. Patients of equal risk stay together."""
+def _risk_bands(log_risks: Floats, strata: Ints) -> Ints:
+    """Return each patient's band: the stratum, cut at quantiles of the linear predictor.
+
+    Patients of equal risk stay together.
+    """
     bands = np.zeros_like(strata)
     for stratum in np.unique(strata):
-        own = strata == stratum
-        count = np.clip(own.sum() // FEWEST_IN_BAND, 1, MOST_BANDS)
-        ascending = np.sort(linear[own])
-        below, up_to = (np.searchsorted(ascending, linear[own], side) for side in ("left", "right"))
-        bands[own] = count * (below + up_to) // (2 * own.sum())
+        members = strata == stratum
+        n_bands = np.clip(members.sum() // FEWEST_IN_BAND, 1, MOST_BANDS)
+        ascending = np.sort(log_risks[members])
+        below, up_to = (
+            np.searchsorted(ascending, log_risks[members], side) for side in ("left", "right")
+        )
+        bands[members] = n_bands * (below + up_to) // (2 * members.sum())
     return codes(np.column_stack([strata, bands]))
 
 
 class CoxScore:
-    """A `Statistic`, with the `labels` that stand for the observed outcomes.
+    """Cox's score as a `Statistic`, given `covariates` as patients x coefficients.
 
-    Labels may be exchanged within `bands`. How far a patient's outcome can stray from what is
-    expected depends on the risk, and so may a gene's spread and skew.
+    Its `labels` stand for the observed outcomes, and may be exchanged within its `bands` of risk.
+    That is because how far an outcome can stray from what is expected depends on the risk, and so
+    may a gene's variance and skew.
     """
 
     def __init__(self, follow_up: FollowUp, covariates: Floats) -> None:
-        linear = (covariates * fit_cox(covariates, follow_up).weights).sum(axis=1)
+        log_risks = (covariates * fit_cox(covariates, follow_up).weights).sum(axis=1)
         keys = [follow_up.strata, -follow_up.times, follow_up.events, covariates]
         self.labels = codes(np.column_stack(keys))
-        self.bands = _risk_bands(linear, follow_up.strata)
+        self.bands = _risk_bands(log_risks, follow_up.strata)
         self._model = LinearModel(covariates[:, :0], covariates, codes(follow_up.strata))
 
         order = np.argsort(self.labels, kind="stable")
         patients = follow_up.take(order)
-        risks = np.exp(np.maximum(linear[order] - linear.max(), -RISK_RANGE))
+        risks = np.exp(np.maximum(log_risks[order] - log_risks.max(), -RISK_RANGE))
         # What is done at a patient's place: empty the risk set first, or set its sum aside first.
         new_stratum = np.diff(patients.strata, prepend=-1) != 0
         new_tie = np.zeros_like(new_stratum)
@@ -95,18 +104,21 @@ class CoxScore:
         expected = chances.sum(axis=0)
         z = self._model.null.basis[order] * np.sqrt(len(order))
         az = expected[:, None] * z - chances.T @ (chances @ z)
-        sizes, directions = np.linalg.eigh(z.T @ az)
-        kept = sizes > ALIASED_SQUARED * len(order)
+        eigenvalues, eigenvectors = np.linalg.eigh(z.T @ az)
+        kept = eigenvalues > ALIASED_SQUARED * len(order)
         # By label: w, events - w, and columns whose products with x have I's last term as squares.
         self._expected = expected[first_place]
         self._residuals = (patients.events - expected)[first_place]
-        self._overlaps = (az @ directions[:, kept] / np.sqrt(sizes[kept]))[first_place].T
+        self._overlaps = (az @ eigenvectors[:, kept] / np.sqrt(eigenvalues[kept]))[first_place].T
 
     def __call__(self, values: Floats) -> Scorer:
-        """A gap counts as the value that the patient's stratum and covariates predict."""
+        """Return the scorer of genes x patients.
+
+        A gap counts as the value that the patient's stratum and covariates predict.
+        """
         from eigenarray.stats.nulls.kernels import cox
 
-        x, _ = by_sample(null_residuals(values, self._model))
+        x = np.nan_to_num(np.ascontiguousarray(null_residuals(values, self._model).T))
         length = np.sqrt(np.nansum(centred(values) ** 2, axis=1))
         x /= np.where(length > 0, length, np.inf)
         runs = in_lanes(x)
@@ -122,9 +134,3 @@ class CoxScore:
             return np.ascontiguousarray(u[:, : len(values)])
 
         return scores
-
-
-def cox_scores(values: Floats, follow_up: FollowUp, covariates: Floats) -> Floats:
-    """Each gene's statistic, with the outcomes as they are."""
-    statistic = CoxScore(follow_up, covariates)
-    return score(values, statistic, statistic.labels)

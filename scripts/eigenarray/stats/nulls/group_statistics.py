@@ -1,7 +1,10 @@
-"""Statistics from sums over groups; of two, over the smaller. Signs are group 1 minus group 0.
+"""The statistics of one group, two or several, for many relabellings at once.
 
-The kernels run across genes, so that they vectorize, and use no BLAS, so that the
-number of threads cannot change a bit of the result.
+Each public function is a `Statistic`: it takes genes x samples, and returns their `Scorer`. Signs
+are group 1 minus group 0, and m, v, s and n are a group's mean, variance, SD and size.
+
+The kernels run across genes, so that they vectorize, and use no BLAS, so that the number of threads
+cannot change a bit of the result. Of two groups, only the smaller is summed.
 """
 
 import numpy as np
@@ -20,7 +23,7 @@ from eigenarray.stats.nulls.statistic import (
 
 
 class _Genes:
-    """Some genes, laid out for the kernel that allows for `gaps` or for the one that does not."""
+    """Genes x samples, laid out for the kernel that allows for `gaps` or the one that does not."""
 
     def __init__(self, values: Floats, kind: int, fudge: float, *, gaps: bool) -> None:
         present = ~np.isnan(values)
@@ -38,19 +41,23 @@ class _Genes:
         self._fudged = bool(fudge > 0)
 
     def scores(self, words: Ints, size: int, sign: float) -> Floats:
-        """Relabellings x genes, from the `size` samples that each row of `words` marks."""
+        """Return relabellings x genes, from the `size` samples that each row of `words` marks."""
         from eigenarray.stats.nulls.kernels.groups import kernel
 
         # Between equal groups Welch's t is the pooled t, which needs no sums of squares.
         equal = self._kind == WELCH and 2 * size == self._samples and size > 1 and not self._gaps
         fill = kernel(POOLED if equal else self._kind, self._gaps, self._fudged)
         found = aligned(len(words), padded(self._genes))
-        fill(*self._arrays, words, 1.0 * size, sign, np.empty((3, len(words), LANES)), found)
+        fill(*self._arrays, words, float(size), sign, np.empty((3, len(words), LANES)), found)
         return found[:, : self._genes]
 
 
 def _scorer(values: Floats, kind: int, fudge: float = 0.0) -> Scorer:
-    """All genes go through the kernel that suits most of them, and the others are redone."""
+    """Return the scorer of a statistic, whose `kind` is a constant such as `WELCH`.
+
+    All genes go through the kernel that suits most of them, with gaps or without, and the others
+    are redone.
+    """
     from eigenarray.stats.nulls.kernels.groups import as_words
 
     gapped = ~complete(values)
@@ -75,34 +82,34 @@ def _scorer(values: Floats, kind: int, fudge: float = 0.0) -> Scorer:
 
 
 def welch_t(values: Floats) -> Scorer:
-    """(m1 - m0) / sqrt(v1 / n1 + v0 / n0)."""
+    """Score genes by Welch's t, (m1 - m0) / sqrt(v1 / n1 + v0 / n0)."""
     return _scorer(centred(values), WELCH)
 
 
 def pooled_t(values: Floats, fudge: float = 0.0) -> Scorer:
-    """(m1 - m0) / (pooled standard error + fudge): Student's t, or with a fudge SAM's d."""
+    """Score genes by Student's t or by SAM's d, (m1 - m0) / (pooled standard error + `fudge`)."""
     return _scorer(centred(values), POOLED, fudge)
 
 
 def signal_to_noise(values: Floats) -> Scorer:
-    """(m1 - m0) / (s1 + s0) (Golub et al. 1999)."""
+    """Score genes by (m1 - m0) / (s1 + s0) (Golub et al. 1999)."""
     return _scorer(centred(values), SIGNAL_TO_NOISE)
 
 
 def wilcoxon(values: Floats) -> Scorer:
-    """Group 1's centred sum of mid-ranks over sqrt(n1 n0 (n + 1) / 12), as in R's multtest."""
+    """Score genes by group 1's centred sum of mid-ranks over sqrt(n1 n0 (n + 1) / 12)."""
     from scipy.stats import rankdata  # a second of import that the other statistics are spared
 
     return _scorer(centred(rankdata(values, axis=1, nan_policy="omit")), WILCOXON)
 
 
 def one_sample_t(values: Floats, fudge: float = 0.0) -> Scorer:
-    """mean / (standard error + fudge), after flipping the signs of the samples labelled 1."""
+    """Score genes by mean / (standard error + `fudge`). A label of 1 flips a value's sign."""
     return _scorer(values, ONE_SAMPLE, fudge)
 
 
 def one_way_f(values: Floats) -> Scorer:
-    """The mean square between the groups that a gene has values in, over that within them."""
+    """Score genes by the F of a one-way ANOVA, among the groups in which each has values."""
     from eigenarray.stats.nulls.kernels.groups import one_way
 
     present = ~np.isnan(values)

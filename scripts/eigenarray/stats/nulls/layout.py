@@ -1,7 +1,6 @@
 """Arrays laid out for the kernels that work on `LANES` genes, or draws, at once."""
 
 import math
-from math import prod
 
 import numpy as np
 
@@ -13,19 +12,19 @@ CACHE_LINE = 64
 
 
 def padded(count: int) -> int:
-    """The least multiple of `LANES` that holds this many."""
+    """Return the least multiple of `LANES` that is at least `count`."""
     return math.ceil(count / LANES) * LANES
 
 
 def aligned(*shape: int) -> np.ndarray:
-    """An empty array that starts on a cache line, so that no load of lanes straddles two."""
-    size = 8 * prod(shape)
+    """Return an empty array that starts on a cache line, so that no load of lanes straddles two."""
+    size = 8 * math.prod(shape)
     memory = np.empty(size + CACHE_LINE, np.uint8)
     return np.ndarray(shape, np.float64, memory, -memory.ctypes.data % CACHE_LINE)
 
 
 def in_lanes(across: Floats) -> Floats:
-    """From rows x genes to runs of genes x rows x `LANES`, with zeros after the last gene."""
+    """Return rows x genes as runs of genes x rows x `LANES`, with zeros after the last gene."""
     rows, genes = across.shape
     whole = np.zeros((rows, padded(genes)))
     whole[:, :genes] = across
@@ -35,5 +34,8 @@ def in_lanes(across: Floats) -> Floats:
 
 
 def unit_scales(squares: Floats) -> Floats:
-    """Powers of two, which round nothing, that bring values with these sums of squares near 1."""
+    """Return for each gene a factor that brings its sum of `squares` near 1.
+
+    The factors are powers of two, so that scaling by them rounds nothing.
+    """
     return np.ldexp(1.0, -np.frexp(np.sqrt(squares))[1])

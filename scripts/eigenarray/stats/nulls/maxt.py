@@ -2,9 +2,8 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
@@ -31,10 +30,10 @@ def _pool(scores: Floats, histogram: Ints) -> None:
             histogram[int(min(abs(value) * BINS_PER_UNIT, BINS - 1))] += 1
 
 
-@dataclass(frozen=True)
-class PValues:
-    """One value a gene, NaN where the observed statistic is undefined."""
+class PValues(NamedTuple):
+    """The p-values of each gene, which are NaN where its observed statistic is undefined."""
 
+    # Against the gene's own null values, and adjusted for all genes.
     raw: Floats
     maxt: Floats
     # Against the null values of all genes together, if those were counted.
@@ -42,16 +41,22 @@ class PValues:
 
 
 class MaxT:
-    """One resampling test. `count` may run in shares, whose results add up.
+    """A resampling test of all genes. `count` may run in shares, whose results add up.
 
-    Rotations have no draw that stands for the data as they are, so they come with `observed`.
+    Args:
+        values: One row for each gene, as `statistic` takes it: usually genes x units.
+        statistic: What is computed for each gene and draw.
+        draws: The relabellings or rotations.
+        observed: Each gene's observed statistic. Rotations need it, since none of their draws
+            stands for the data as they are.
+        pool_genes: Whether also to count a null distribution that is pooled over the genes.
     """
 
     def __init__(
         self,
         values: Floats,
         statistic: Statistic,
-        relabellings: Draws,
+        draws: Draws,
         observed: Floats | None = None,
         *,
         pool_genes: bool = False,
@@ -59,46 +64,45 @@ class MaxT:
         self._values = values
         self._statistic = statistic
         self._pool_genes = pool_genes
-        self._relabellings = relabellings
+        self._draws = draws
         # A mirror image has the same |statistic|, so half of the list is enough.
-        self._tried = relabellings.count // (2 if relabellings.mirrored else 1)
+        self._n_draws = draws.count // (2 if draws.mirrored else 1)
         self._observed = observed
 
     @cached_property
     def observed(self) -> Floats:
-        """Each gene's statistic on the data as they are."""
+        """Return each gene's statistic on the data as they are."""
         if self._observed is not None:
             return self._observed
-        assert isinstance(self._relabellings, Relabellings)
-        return score(self._values, self._statistic, self._relabellings.labels)
+        assert isinstance(self._draws, Relabellings)
+        return score(self._values, self._statistic, self._draws.labels)
 
     @cached_property
     def _order(self) -> Ints:
-        """The genes that have a statistic, the weakest first."""
+        """Return the genes that have a statistic, the weakest first."""
         ascending = np.argsort(np.abs(self.observed), kind="stable")
         return ascending[: np.count_nonzero(~np.isnan(self.observed))]
 
     def count(self, share: Share = EVERYTHING) -> Ints:
-        """Three counts a gene, then the pooled histogram, as one vector."""
+        """Return a share's tallies as one vector: three a gene, then the pooled histogram."""
         from eigenarray.stats.nulls.kernels.tallies import by_draw, by_gene
 
-        genes = len(self._order)
+        n_genes = len(self._order)
+        tiles = list(chunks(n_genes, GENE_TILE))
         bounds = np.abs(self.observed[self._order]) * (1 - TIE) - TIE
-        tiles: list[Any] = [
-            self._statistic(self._values[self._order[part]]) for part in chunks(genes, GENE_TILE)
-        ]
+        scorers = [self._statistic(self._values[self._order[part]]) for part in tiles]
 
         def work(indexes: Iterable[int]) -> Ints:
-            counts = np.zeros(3 * genes + BINS, np.int64)
-            of_genes = counts[:-BINS].reshape(3, genes)
+            counts = np.zeros(3 * n_genes + BINS, np.int64)
+            of_genes = counts[:-BINS].reshape(3, n_genes)
             histogram = counts[-BINS:]
-            parts = [(bounds[part], tuple(of_genes[:, part])) for part in chunks(genes, GENE_TILE)]
+            parts = [(bounds[part], tuple(of_genes[:, part])) for part in tiles]
             for index in indexes:
-                draws = self._relabellings.tile(index)
+                draws = self._draws.tile(index)
                 if isinstance(draws, np.ndarray):
-                    draws = draws[: self._tried - index * TILE]
+                    draws = draws[: self._n_draws - index * TILE]
                 running = np.full(len(draws), -1.0)
-                for scorer, (bound, tallies) in zip(tiles, parts, strict=True):
+                for scorer, (bound, tallies) in zip(scorers, parts, strict=True):
                     scores = scorer(draws)
                     if scores.flags.f_contiguous:
                         by_gene(scores.T, bound, running, *tallies)
@@ -108,18 +112,21 @@ class MaxT:
                         _pool(scores.ravel("K"), histogram)
             return counts
 
-        return np.sum(share.run(work, math.ceil(self._tried / TILE)), axis=0)
+        return np.sum(share.run(work, math.ceil(self._n_draws / TILE)), axis=0)
 
     def p_values(self, counts: Ints) -> PValues:
-        """A relabelling that leaves a gene's statistic undefined is left out of its raw p."""
+        """Return the p-values from `counts`, the sum of all shares' tallies.
+
+        A draw that leaves a gene's statistic undefined is left out of its raw p-value.
+        """
         raw, undefined, adjusted = counts[:-BINS].reshape(3, len(self._order))
-        p_value = self._relabellings.p_value
+        p_value = self._draws.p_value
         p = np.full((3, len(self.observed)), np.nan)
-        p[0, self._order] = p_value(raw, self._tried - undefined)
-        p[1, self._order] = np.maximum.accumulate(p_value(adjusted, self._tried)[::-1])[::-1]
+        p[0, self._order] = p_value(raw, self._n_draws - undefined)
+        p[1, self._order] = np.maximum.accumulate(p_value(adjusted, self._n_draws)[::-1])[::-1]
         if self._pool_genes:
             beyond = np.cumsum(counts[-BINS:][::-1])[::-1]
             sizes = np.abs(self.observed[self._order] * (1 - TIE))
-            own = np.minimum(sizes * BINS_PER_UNIT, BINS - 1).astype(np.int64)
-            p[2, self._order] = p_value(beyond[own], beyond[0])
+            bins = np.minimum(sizes * BINS_PER_UNIT, BINS - 1).astype(np.int64)
+            p[2, self._order] = p_value(beyond[bins], beyond[0])
         return PValues(*p)

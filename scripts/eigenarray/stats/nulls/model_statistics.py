@@ -16,9 +16,11 @@ from eigenarray.stats.nulls.statistic import Scorer, Statistic
 
 
 def _gaps(absent: Bools, blocks: Ints) -> tuple[tuple[Ints, Ints, Floats], Ints]:
-    """Each gene's missing samples by block, and the df that its values have within the blocks.
+    """Return the gaps as `allow_for_gaps` takes them, and each gene's df within the blocks.
 
-    A block's last gap comes with 1 / its number of values (0 if it has none), the others with -1.
+    `absent` is genes x samples. The gaps are three arrays: where each gene's start, the missing
+    samples in the order of their blocks, and a weight for each. A block's last gap has 1 / the
+    block's number of values (0 if it has none), and the others have -1.
     """
     by_block = np.argsort(blocks, kind="stable")
     genes, places = np.nonzero(absent[:, by_block])
@@ -48,17 +50,23 @@ def _tested_columns(model: LinearModel) -> tuple[Floats, float]:
 
 
 def model_statistic(model: LinearModel, labels: Ints, fudge: float = 0.0) -> Statistic:
-    """t for one tested term, F for several. Samples with equal labels share a row of the design."""
+    """Return the model's t if it has one tested term, and its F if it has several.
+
+    Args:
+        model: The tested terms, the covariates and the blocks.
+        labels: A number for each sample, which is equal where rows of the design are.
+        fudge: A constant that is added to the standard error of a t, as in SAM.
+    """
     assert model.blocks is not None
     blocks = model.blocks
     tested_df = model.tested_df
     tested, length = _tested_columns(model)
     basis = np.hstack([model.null.basis, tested])
-    samples, terms = basis.shape
-    only_groups = blocks.max() == 0 and terms == tested_df == labels.max()
+    n_samples, n_terms = basis.shape
+    only_groups = blocks.max() == 0 and n_terms == tested_df == labels.max()
     if only_groups and tested_df > 1:
         return one_way_f
-    design = np.zeros((labels.max() + 1, terms))
+    design = np.zeros((labels.max() + 1, n_terms))
     design[labels] = basis
 
     def prepare(values: Floats) -> Scorer:
@@ -66,23 +74,25 @@ def model_statistic(model: LinearModel, labels: Ints, fudge: float = 0.0) -> Sta
 
         residuals = null_residuals(values, model)
         absent = np.isnan(residuals)
-        gaps, free = _gaps(absent, blocks)
+        gaps, df = _gaps(absent, blocks)
         gapped = len(values) if absent.any() else 0
         residuals[absent] = 0.0
         scales = unit_scales(np.square(residuals).sum(axis=1))
         residuals *= scales[:, None]
-        by_gene = np.array([np.square(residuals).sum(axis=1), free, fudge * length * scales])
+        by_gene = np.array([np.square(residuals).sum(axis=1), df, fudge * length * scales])
 
         def scorer(drawn: Ints) -> Floats:
-            draws = padded(len(drawn))
-            moved = aligned(samples, terms, draws)
+            n_draws = padded(len(drawn))
+            moved = aligned(n_samples, n_terms, n_draws)
             models.move(design, drawn, moved)
-            effects = (residuals @ moved.reshape(samples, -1)).reshape(len(residuals), terms, draws)
-            shown = aligned(gapped, 3, draws)
+            effects = (residuals @ moved.reshape(n_samples, -1)).reshape(
+                len(residuals), n_terms, n_draws
+            )
+            ranks = aligned(gapped, 3, n_draws)
             if gapped:
-                models.allow_for_gaps(effects, moved, gaps, tested_df, shown)
-            found = aligned(len(residuals), draws)
-            models.scores(effects, shown, by_gene, tested_df, found)
+                models.allow_for_gaps(effects, moved, gaps, tested_df, ranks)
+            found = aligned(len(residuals), n_draws)
+            models.scores(effects, ranks, by_gene, tested_df, found)
             return np.ascontiguousarray(found[:, : len(drawn)]).T
 
         return scorer

@@ -9,7 +9,7 @@ between genes comes from the rotations.
 """
 
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 from scipy import special
@@ -27,43 +27,23 @@ from eigenarray.stats.nulls.statistic import Scorer
 FEWEST_RESIDUAL_DF = 4
 
 
-def _unit_rows(rows: Floats) -> np.ndarray:
-    """Single precision halves the time of the products, and is ample for counting draws."""
-    return (rows / np.linalg.norm(rows, axis=1, keepdims=True)).astype(np.float32)
+def _residual_directions(rows: Floats, fitted: Floats) -> np.ndarray:
+    """Return each row as a unit vector that is orthogonal to the columns of `fitted`.
 
-
-@dataclass(frozen=True)
-class ResidualSpace:
-    """The directions in which a model's residuals can point."""
-
-    # Observations x coefficients: orthonormal columns that span the rest, the fitted values.
-    fitted: Floats
-
-    @classmethod
-    def of(cls, model: Model) -> Self:
-        """Return the space of a gene that has no gaps and no weights."""
-        fitted = without_gaps(model).basis[0].T
-        if model.blocks is None:
-            return cls(fitted)
-        indicators = np.eye(model.blocks.max() + 1)[model.blocks]
-        return cls(np.hstack([fitted, indicators / np.sqrt(indicators.sum(axis=0))]))
-
-    @property
-    def df(self) -> int:
-        """Return the number of dimensions, which is the residual degrees of freedom."""
-        return self.fitted.shape[0] - self.fitted.shape[1]
-
-    def directions(self, rows: Floats) -> np.ndarray:
-        """Return each row of anything x observations as a unit vector within the space."""
-        return _unit_rows(rows - rows @ self.fitted @ self.fitted.T)
+    Single precision halves the time of the products, and is ample for counting draws.
+    """
+    residuals = rows - rows @ fitted @ fitted.T
+    return (residuals / np.linalg.norm(residuals, axis=1, keepdims=True)).astype(np.float32)
 
 
 @dataclass(frozen=True)
 class Residuals:
-    """Each gene's residuals as a unit vector. `directions` is genes x observations."""
+    """The directions in which the genes' residuals point."""
 
-    space: ResidualSpace
+    # Genes x observations: unit vectors.
     directions: np.ndarray
+    # Observations x rank: orthonormal columns that span the fitted values, blocks included.
+    fitted: Floats
 
 
 def residuals_to_rotate(values: Floats, model: Model, seed: int) -> Residuals | None:
@@ -71,8 +51,11 @@ def residuals_to_rotate(values: Floats, model: Model, seed: int) -> Residuals | 
 
     A gene that the model fits exactly gets a random direction, and so is unrelated to the others.
     """
-    space = ResidualSpace.of(model)
-    if space.df < FEWEST_RESIDUAL_DF:
+    fitted = without_gaps(model).basis[0].T
+    if model.blocks is not None:
+        indicators = np.eye(model.blocks.max() + 1)[model.blocks]
+        fitted = np.hstack([fitted, indicators / np.sqrt(indicators.sum(axis=0))])
+    if len(fitted) - fitted.shape[1] < FEWEST_RESIDUAL_DF:
         return None
     directions = np.empty(values.shape, np.float32)
     generator = np.random.default_rng(seed)
@@ -80,21 +63,22 @@ def residuals_to_rotate(values: Floats, model: Model, seed: int) -> Residuals | 
         residuals = batch.residuals
         exact = ~residuals.any(axis=1)
         residuals[exact] = generator.standard_normal((exact.sum(), values.shape[1]))
-        directions[batch.genes] = space.directions(residuals)
-    return Residuals(space, directions)
+        directions[batch.genes] = _residual_directions(residuals, fitted)
+    return Residuals(directions, fitted)
 
 
 @dataclass(frozen=True)
 class _RandomDirections(Rotations):
     """Rotations whose tiles are unit vectors among the residuals, as draws x observations."""
 
-    space: ResidualSpace
+    fitted: Floats
 
     def tile(self, index: int) -> Any:
-        return self.space.directions(super().tile(index).normals)
+        return _residual_directions(super().tile(index).normals, self.fitted)
 
 
 def _cosines(genes: np.ndarray) -> Scorer:
+    """Return the scorer whose statistic is the cosine of each gene's direction and each draw."""
     return lambda draws: (genes @ draws.T).T
 
 
@@ -112,10 +96,11 @@ class ModeratedMaxT:
         self._maxt = None
         self.n_rotations = n_rotations if residuals else 0
         if residuals:
-            space = residuals.space
+            n_observations, rank = residuals.fitted.shape
             # The squared cosine to a random direction has a beta distribution.
-            cosines = np.sqrt(special.betainccinv(0.5, (space.df - 1) / 2, p_values))
-            draws = _RandomDirections(np.array([0, len(space.fitted)]), n_rotations, seed, space)
+            cosines = np.sqrt(special.betainccinv(0.5, (n_observations - rank - 1) / 2, p_values))
+            edges = np.array([0, n_observations])
+            draws = _RandomDirections(edges, n_rotations, seed, residuals.fitted)
             self._maxt = MaxT(residuals.directions, _cosines, draws, cosines)
 
     def count(self, share: Share = EVERYTHING) -> Ints:

@@ -21,7 +21,7 @@ from eigenarray.stats.nulls.statistic import Statistic
 
 @dataclass(frozen=True)
 class PermutationTest:
-    """A statistic, by name too, and the relabellings that it is tried on."""
+    """A statistic, its name in a summary, and the relabellings that it is computed on."""
 
     name: str
     statistic: Statistic
@@ -45,45 +45,48 @@ class PermutationTest:
 
 def permutation_test(
     comparison: Comparison,
-    wanted: str = "welch_t",
+    statistic_name: str = "welch_t",
     *,
     n_permutations: int,
     seed: int,
     fudge: float = 0.0,
 ) -> PermutationTest:
-    """`wanted` holds for two plain groups. `fudge` is added to a t's denominator, as in SAM."""
+    """Return the statistic and the relabellings that suit a comparison.
+
+    Args:
+        comparison: What is tested.
+        statistic_name: A function of `group_statistics`. It is used for two groups with no strata
+            or covariates, and any other design decides the statistic itself.
+        n_permutations: The most relabellings to use.
+        seed: The seed of the relabellings, if they are sampled.
+        fudge: A constant that is added to the standard error of a t, as in SAM.
+    """
     outcome = comparison.outcome
-    within_strata = partial(
-        Relabellings, blocks=comparison.strata, n_permutations=n_permutations, seed=seed
-    )
+    strata = comparison.strata
+    relabellings = partial(Relabellings, n_permutations=n_permutations, seed=seed)
     if comparison.is_plain_pair:
-        statistic = getattr(group_statistics, wanted)
+        statistic = getattr(group_statistics, statistic_name)
         statistic = partial(statistic, fudge=fudge) if fudge else statistic
-        return PermutationTest(wanted, statistic, within_strata(comparison.groups))
-    if wanted in ("signal_to_noise", "wilcoxon"):
-        raise InputError(f"'{wanted}' compares two groups with no blocks or covariates.")
+        return PermutationTest(statistic_name, statistic, relabellings(comparison.groups))
+    if statistic_name in ("signal_to_noise", "wilcoxon"):
+        raise InputError(f"'{statistic_name}' compares two groups with no blocks or covariates.")
     if isinstance(outcome, Zero):
         flips = SignFlips(len(outcome.values), n_permutations=n_permutations, seed=seed)
         statistic = partial(group_statistics.one_sample_t, fudge=fudge)
         return PermutationTest("one_sample_t", statistic, flips)
     if isinstance(outcome, Survival):
         times, events = outcome.values.T
-        cox = CoxScore(FollowUp(times, events > 0, comparison.strata), comparison.model.covariates)
-        within_bands = Relabellings(
-            cox.labels, cox.bands, n_permutations=n_permutations, seed=seed, symmetry=1
-        )
-        return PermutationTest("cox_score", cox, within_bands)
+        cox = CoxScore(FollowUp(times, events > 0, strata), comparison.model.covariates)
+        return PermutationTest("cox_score", cox, relabellings(cox.labels, cox.bands, symmetry=1))
 
     model = comparison.model
-    labels = codes(
-        np.column_stack([comparison.strata, outcome.values, model.tested, model.covariates])
-    )
+    labels = codes(np.column_stack([strata, outcome.values, model.tested, model.covariates]))
     symmetry = 1
     if comparison.levels and not model.covariates.size:
         # A stratum of one group adds nothing to the effect, and so cannot break the symmetry.
         informing = comparison.informing
         groups = codes(comparison.groups[informing])
-        symmetry = within_strata(groups, blocks=comparison.strata[informing]).symmetry
+        symmetry = relabellings(groups, strata[informing]).symmetry
     name = "f" if model.tested_df > 1 else "model_t"
     statistic = model_statistic(model, labels, fudge)
-    return PermutationTest(name, statistic, within_strata(labels, symmetry=symmetry))
+    return PermutationTest(name, statistic, relabellings(labels, strata, symmetry=symmetry))

@@ -1,9 +1,7 @@
 """Enumerates or samples relabellings. Number k depends on the seed and on k alone."""
 
-import math
 from collections import Counter
-from collections.abc import Iterator
-from math import factorial, prod
+from math import ceil, factorial, prod
 
 import numpy as np
 
@@ -11,6 +9,7 @@ from eigenarray.core.arrays import Floats, Ints, codes
 from eigenarray.stats.compiling import njit
 from eigenarray.stats.nulls.p_value import permutation_p_value
 
+# Draws are made, and shared among jobs, in tiles of this many.
 TILE = 256
 
 
@@ -20,7 +19,12 @@ def _arrangements(counts: Ints) -> int:
 
 @njit(cache=True, nogil=True)
 def _unrank(first: int, rows: int, counts: Ints, arrangements: Ints, positions: Ints) -> Ints:
-    """Arrangements in lexicographic order, the first block as the leading digit."""
+    """Return `rows` arrangements from number `first` on, as arrangements x samples.
+
+    They are in lexicographic order, with the first block as the leading digit. `counts` is blocks x
+    labels, `arrangements` has each block's number of them, and `positions` lists the samples block
+    by block.
+    """
     labels = np.empty((rows, len(positions)), np.int64)
     left = np.empty(counts.shape[1], np.int64)
     for row in range(rows):
@@ -55,17 +59,26 @@ def _fill_places(labels: Ints, first_place: Ints, free: Ints, order: Ints) -> No
 
 
 def by_label(labels: Ints, first_place: Ints) -> Ints:
-    """Each relabelling's samples in the order of their labels, which start at these places."""
+    """Return relabellings x samples: each relabelling's samples, sorted by their label.
+
+    `labels` is relabellings x samples, and `first_place` has the position where each label starts.
+    """
     order = np.empty_like(labels)
     _fill_places(labels, first_place, np.empty_like(first_place), order)
     return order
 
 
 class Relabellings:
-    """Rearrangements of labels (numbers from 0) within blocks.
+    """The permutations of labels within blocks.
 
-    All of them, if there are at most `n_permutations`; otherwise that many, drawn with replacement.
-    Where labels are not simply groups, give the `symmetry` of what they stand for.
+    Args:
+        labels: Each sample's label, numbered from 0.
+        blocks: Each sample's block. With None, all samples are exchangeable.
+        n_permutations: If there are more permutations than this, this many are drawn with
+            replacement. Otherwise all are used.
+        seed: The seed of those draws.
+        symmetry: How many permutations give the same statistic as the observed one by symmetry.
+            Give it where the labels are not simply groups.
     """
 
     def __init__(
@@ -89,50 +102,46 @@ class Relabellings:
 
     @property
     def possible(self) -> int:
-        """How many there are."""
+        """Return the number of distinct relabellings."""
         return prod(self._arrangements)
 
     @property
     def symmetry(self) -> int:
-        """How many relabellings give the same partition, with the groups' names swapped."""
+        """Return how many relabellings give the same partition, with the groups' names swapped."""
         return self._symmetry or prod(map(factorial, Counter(map(tuple, self._counts.T)).values()))
 
     @property
     def exact(self) -> bool:
-        """Whether all are used."""
+        """Return whether all possible relabellings are used."""
         return self.possible <= self.n_permutations
 
     @property
     def count(self) -> int:
-        """How many are used."""
+        """Return the number of relabellings that are used."""
         return min(self.possible, self.n_permutations)
 
     @property
     def mirrored(self) -> bool:
-        """Whether the second half of the list is the first with the two groups swapped."""
+        """Return whether the second half of the list is the first with the two groups swapped."""
         return (
             self.exact and self._symmetry is None and self.labels.max() <= 1 and self.symmetry == 2
         )
 
     @property
     def smallest_p(self) -> float:
-        """The least p-value that they can give."""
+        """Return the least p-value that the relabellings can give."""
         return float(self.p_value(self.symmetry if self.exact else 0, self.count))
 
     def tile(self, index: int) -> Ints:
-        """Relabellings `index * TILE` onwards, one a row."""
+        """Return up to `TILE` relabellings x samples, from number `index * TILE` on."""
         rows = min(TILE, self.count - index * TILE)
         if self.exact:
             return self._enumerate(index * TILE, rows)
         return self._draw(np.random.default_rng([self.seed, index]), rows)
 
-    def tiles(self) -> Iterator[Ints]:
-        """All that are used, a tile at a time."""
-        return map(self.tile, range(math.ceil(self.count / TILE)))
-
     def all(self) -> Ints:
-        """All that are used, one a row."""
-        return np.vstack(list(self.tiles()))
+        """Return all that are used, as relabellings x samples."""
+        return np.vstack([self.tile(index) for index in range(ceil(self.count / TILE))])
 
     def p_value(self, n_as_extreme: Ints | Floats | int, n_draws: Ints | int) -> Floats:
         """Return the p-value when `n_as_extreme` of `n_draws` of these reach the observed value."""
@@ -149,19 +158,19 @@ class Relabellings:
 
 
 class SignFlips(Relabellings):
-    """For one sample: label 1 flips the sign of a value, label 0 keeps it."""
+    """The draws of a one-sample test, in which label 1 flips a value's sign and 0 keeps it."""
 
-    def __init__(self, samples: int, *, n_permutations: int, seed: int) -> None:
-        super().__init__(np.zeros(samples, np.int64), n_permutations=n_permutations, seed=seed)
+    def __init__(self, n_samples: int, *, n_permutations: int, seed: int) -> None:
+        super().__init__(np.zeros(n_samples, np.int64), n_permutations=n_permutations, seed=seed)
 
     @property
     def possible(self) -> int:
-        """Each value has two signs."""
+        """Return the number of ways to give each value one of two signs."""
         return 2 ** len(self.labels)
 
     @property
     def symmetry(self) -> int:
-        """Flipping every sign mirrors the statistic."""
+        """Return 2, since flipping every sign mirrors the statistic."""
         return 2
 
     def _enumerate(self, first: int, rows: int) -> Ints:

@@ -8,7 +8,7 @@ deviations and a random direction: the mean's share is c sqrt(SS), and SS (1 - c
 batch of rotations is one matrix product for each group.
 
 In a model with blocks, covariates or subjects, a component of its variance stands for the group,
-with as many dimensions as its residuals are worth.
+with as many dimensions as its residuals have effective degrees of freedom.
 """
 
 from functools import cached_property
@@ -31,9 +31,9 @@ MOST_GENES_FOR_CORRELATION = 2000
 
 
 def _non_negative_solution(matrix: Floats, target: Floats) -> Floats:
-    """The x >= 0 with the least |matrix x - target|, for a symmetric matrix."""
-    sizes = np.linalg.eigvalsh(matrix)
-    if sizes[0] > 1e-8 * sizes[-1]:
+    """Return the x >= 0 with the least |matrix x - target|, for a symmetric matrix."""
+    eigenvalues = np.linalg.eigvalsh(matrix)
+    if eigenvalues[0] > 1e-8 * eigenvalues[-1]:
         solution = np.linalg.solve(matrix, target)
         if solution.min() >= 0:
             return np.asarray(solution)
@@ -44,7 +44,7 @@ def _non_negative_solution(matrix: Floats, target: Floats) -> Floats:
 
 
 class _Design:
-    """What a gene with no gaps shows of a contrast, by component."""
+    """Each variance component's part in a contrast, for a gene that has no gaps."""
 
     def __init__(self, model: Model, contrast: Floats) -> None:
         self.batch = without_gaps(model)
@@ -55,26 +55,33 @@ class _Design:
         # The sum of squares, weighted so, is unbiased for the effect's variance (MINQUE).
         multipliers = _non_negative_solution(overlaps, self.shares / self.shares.sum())
         self.weights = np.where(multipliers * self.df > 1e-9, multipliers * self.df, 0.0)
-        self.worth = np.nan_to_num(ratio(self.df**2, np.diag(overlaps)))
-        # Components whose residuals overlap are worth less together than apart.
+        self.effective_df = np.nan_to_num(ratio(self.df**2, np.diag(overlaps)))
+        # Components whose residuals overlap have fewer df together than apart.
         apart = multipliers**2 @ np.diag(overlaps)
-        self.worth *= np.nan_to_num(ratio(apart, multipliers @ overlaps @ multipliers), nan=1)
+        self.effective_df *= np.nan_to_num(
+            ratio(apart, multipliers @ overlaps @ multipliers), nan=1
+        )
 
     def axes(self, model: Model, component: int) -> Floats:
-        """The component's slots x its dimensions: where its residuals and the effect lie."""
-        own = np.flatnonzero(model.components == component)
-        dimensions = 1 + max(round(self.worth[component]), 1)
-        if dimensions >= len(own):
-            return np.eye(len(own))
-        basis = self.batch.basis[0][:, own]
-        effect = self.estimator[own] / np.linalg.norm(self.estimator)
+        """Return the component's observations x dimensions that hold its residuals and effect."""
+        members = np.flatnonzero(model.components == component)
+        dimensions = 1 + max(round(self.effective_df[component]), 1)
+        if dimensions >= len(members):
+            return np.eye(len(members))
+        basis = self.batch.basis[0][:, members]
+        effect = self.estimator[members] / np.linalg.norm(self.estimator)
         fitted = basis.T @ basis - np.outer(effect, effect)
         if (blocks := model.blocks) is not None:
-            fitted += (blocks[own, None] == blocks[own]) / np.bincount(blocks)[blocks[own]]
+            fitted += (blocks[members, None] == blocks[members]) / np.bincount(blocks)[
+                blocks[members]
+            ]
         return np.linalg.eigh(fitted)[1][:, :dimensions]
 
     def weights_for(self, shares: Floats) -> Floats:
-        """Genes x components: the variance of each gene's effect is weights @ variances."""
+        """Return genes x components: the weights of the variances in the effect's variance.
+
+        `shares` is genes x components: the sums of the squared weights of each gene's estimator.
+        """
         weights = self.weights * np.nan_to_num(
             ratio(shares, self.shares * (self.shares > 1e-12 * self.shares.sum())), nan=1
         )
@@ -82,17 +89,18 @@ class _Design:
 
 
 def _likeliest_errors(estimator: Floats, variances: Floats) -> Floats:
-    """Genes x slots: the errors behind an effect of 1, most of them where the gene is noisiest.
+    """Return genes x observations: the likeliest errors to lie behind an effect of 1.
 
-    For two groups this centres them on their precision-weighted mean. On the plain mean, 10 against
-    3 with three times the SD has a family-wise error of 0.12.
+    Most of them are where the gene is noisiest. Two groups are so centred on their
+    precision-weighted mean. On the plain mean, 10 against 3 with three times the SD has a
+    family-wise error of 0.12.
     """
     pull = estimator * (variances + 1e-200)
     return ratio(pull, (pull * estimator).sum(axis=1, keepdims=True))
 
 
 def _direction(deviations: Floats, axes: Floats, dimensions: Floats) -> Floats:
-    """Genes x axes: unit vectors, each within the first of the axes that its gene has."""
+    """Return genes x axes: unit vectors, each within the first `dimensions` axes of its gene."""
     if len(axes) > axes.shape[1]:
         along = deviations @ axes
     else:
@@ -104,10 +112,17 @@ def _direction(deviations: Floats, axes: Floats, dimensions: Floats) -> Floats:
 
 
 class RotationTest:
-    """One contrast of a model, with `effect / (spread + fudge)` as its statistic.
+    """The rotation test of one contrast, with `effect / (spread + fudge)` as its statistic.
 
     `rows` holds all that `statistic` needs of each gene, so the two serve as the values and the
-    statistic of any resampling test. The design's contrast must be estimable.
+    statistic of any resampling test.
+
+    Args:
+        values: Genes x observations.
+        model: The model with its variance components.
+        contrast: One weight for each of the model's coefficients. It must be estimable.
+        spread: The kind of denominator.
+        fudge: A constant that is added to the denominator, as in SAM.
     """
 
     def __init__(
@@ -131,14 +146,15 @@ class RotationTest:
 
     @property
     def possible(self) -> bool:
-        """Whether the design leaves any residuals to rotate."""
+        """Return whether the design leaves any residuals to rotate."""
         return bool(self._design.weights.any())
 
-    def rotations(self, count: int, seed: int) -> Rotations:
-        """The draws to try."""
-        return Rotations(self._edges, count, seed)
+    def rotations(self, n_rotations: int, seed: int) -> Rotations:
+        """Return the random directions of this test."""
+        return Rotations(self._edges, n_rotations, seed)
 
-    def _describe(self, batch: Batch) -> tuple[Floats, Floats]:
+    def _prepare(self, batch: Batch) -> tuple[Floats, Floats]:
+        """Return the batch's part of `observed` and of `rows`."""
         members = self._model.members[:, self._components]
         estimators = batch.estimators(self._contrast[None])
         effect = batch.effects(estimators)[:, 0]
@@ -161,40 +177,42 @@ class RotationTest:
         noise = _likeliest_errors(estimators[:, 0], np.nan_to_num(variances) @ members.T)
         deviations = batch.residuals + effect[:, None] * noise
         mean_squares = np.square(deviations) @ members / (df + 1)
-        worth = ratio(df * self._design.worth[self._components], self._design.df[self._components])
-        most = [axes.shape[1] for axes in self._axes]
-        dimensions = np.clip(1 + np.round(worth), 2, most)
+        effective_df = ratio(
+            df * self._design.effective_df[self._components], self._design.df[self._components]
+        )
+        most_dimensions = [axes.shape[1] for axes in self._axes]
+        dimensions = np.clip(1 + np.round(effective_df), 2, most_dimensions)
         directions = [
             _direction(deviations[:, members[:, place] > 0], axes, dimensions[:, place])
             for place, axes in enumerate(self._axes)
         ]
         totals = mean_squares * dimensions
-        reach = np.sqrt(weights * totals)
-        parts = [reach, ratio(in_spread * totals, dimensions - 1), dimensions, *directions]
+        effect_scales = np.sqrt(weights * totals)
+        parts = [effect_scales, ratio(in_spread * totals, dimensions - 1), dimensions, *directions]
         return observed, np.hstack(parts)
 
     @cached_property
-    def _described(self) -> tuple[Floats, Floats]:
+    def _prepared(self) -> tuple[Floats, Floats]:
         width = 3 * len(self._axes) + self._edges[-1]
         observed = np.full(len(self._values), np.nan)
         rows = np.zeros((len(self._values), width))
         for batch in batches(self._values, self._model):
-            observed[batch.genes], rows[batch.genes] = self._describe(batch)
+            observed[batch.genes], rows[batch.genes] = self._prepare(batch)
         rows[np.isnan(observed)] = np.nan
         return observed, rows
 
     @property
     def observed(self) -> Floats:
-        """Each gene's statistic on the data as they are."""
-        return self._described[0]
+        """Return each gene's statistic on the data as they are."""
+        return self._prepared[0]
 
     @property
     def rows(self) -> Floats:
-        """Genes x what `statistic` needs."""
-        return self._described[1]
+        """Return one row for each gene, which holds what `statistic` needs."""
+        return self._prepared[1]
 
     def statistic(self, rows: Floats) -> Scorer:
-        """For some of `rows`, the function from directions to directions x genes."""
+        """Return the scorer of some of the `rows`."""
         return RotatedGenes(rows, self._edges, self._spread == "sum", self._fudge)
 
 

@@ -19,9 +19,10 @@ ESTIMATES: dict[str, Callable[..., Floats]] = {
 
 
 def fudge_factor(effect: Floats, error: Floats) -> float:
-    """s0: the percentile of the standard errors that makes the spread of d most even.
+    """Return s0: the percentile of the standard errors that makes the spread of d most even.
 
-    Spread is the median absolute deviation of d within each of 100 windows of error.
+    `effect` and its standard `error` have one value for each gene. Spread is the median absolute
+    deviation of d within each of 100 windows of the standard error.
     """
     edges = np.unique(np.quantile(error, np.linspace(0, 1, 101)))
     window = np.maximum(np.searchsorted(edges, error), 1)
@@ -38,37 +39,42 @@ def fudge_factor(effect: Floats, error: Floats) -> float:
 class DeltaTable:
     """The calls at each delta, and what their FDR was estimated from."""
 
+    # One row for each delta.
     rows: pd.DataFrame
     # The d that chance gives at each rank, ascending.
     expected: Floats
+    # The estimated share of unchanged genes.
     null_share: float
 
 
 def _expected(nulls: list[Floats]) -> Floats:
-    """The mean of the sorted d at each rank, by the null that puts it furthest from 0."""
+    """Return the mean of the sorted d at each rank, by the null that puts it furthest from 0."""
     means = np.array([null.mean(axis=0) for null in nulls])
     return np.take_along_axis(means, np.abs(means).argmax(axis=0)[None], axis=0)[0]
 
 
 def _null_share(d: Floats, null: Floats) -> float:
-    """The share of unchanged genes: twice the share of d between the null's quartiles."""
+    """Return the share of unchanged genes: twice the share of d between the null's quartiles."""
     low, high = np.quantile(null, [0.25, 0.75])
     return min(1.0, 2 * float(np.mean((d > low) & (d < high))))
 
 
 def _cuts(d: Floats, expected: Floats, deltas: Floats) -> tuple[Floats, Floats]:
-    """Going down and going up from the middle, the first d more than delta from its expectation."""
+    """Return the lower and the upper cut for each delta.
+
+    Going out from the middle, a cut is the first d that is more than delta from its expectation.
+    """
     below = (expected - d > deltas[:, None]) & (expected < 0)
     above = (d - expected > deltas[:, None]) & (expected > 0)
     return np.where(below, d, -np.inf).max(axis=1), np.where(above, d, np.inf).min(axis=1)
 
 
 def delta_table(observed: Floats, *by_chance: Floats) -> DeltaTable:
-    """For each delta, the genes beyond its cuts, and an estimate of how many are false.
+    """Return for each delta the genes beyond its cuts, and an estimate of how many are false.
 
-    Each of `by_chance` is one null's d, as draws x genes, and is sorted in place. False calls are
-    the draws' genes beyond the cuts, times the share of unchanged genes. Of several nulls, the
-    largest of each is taken.
+    `observed` is each gene's d. Each of `by_chance` is one null's d, as draws x genes, and is
+    sorted in place. False calls are the draws' genes beyond the cuts, times the share of unchanged
+    genes. Of several nulls, the largest of each is taken.
     """
     d = np.sort(observed)
     nulls = list(by_chance)
@@ -87,7 +93,7 @@ def delta_table(observed: Floats, *by_chance: Floats) -> DeltaTable:
     false_calls = [null_share * np.array([beyond(draw) for draw in null]) for null in nulls]
     rows = pd.DataFrame({"delta": deltas, "cut_low": down, "cut_high": up, "called": called})
     for name, estimate in ESTIMATES.items():
-        count = np.max([estimate(own, axis=0) for own in false_calls], axis=0)
+        count = np.max([estimate(by_draw, axis=0) for by_draw in false_calls], axis=0)
         rows[f"false_{name}"] = count
         rows[f"fdr_{name}"] = np.minimum(ratio(count, called), 1.0)
     return DeltaTable(rows.replace([np.inf, -np.inf], np.nan), expected, null_share)

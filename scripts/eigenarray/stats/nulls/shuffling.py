@@ -18,7 +18,10 @@ SHUFFLED_CONTROLS = 5
 
 
 def shuffled(values: Floats, within: Within, generator: np.random.Generator) -> Floats:
-    """Move the observed values about; gaps stay where they are."""
+    """Return genes x samples with the values permuted `within` each gene, each sample or all.
+
+    Gaps stay where they are.
+    """
     if within == "samples":
         return shuffled(values.T, "genes", generator).T
     rows = values if within == "genes" else values.reshape(1, -1)
@@ -31,7 +34,11 @@ def shuffled(values: Floats, within: Within, generator: np.random.Generator) -> 
 
 
 def block_frame(blocks: Ints, others: Floats | None = None) -> Floats:
-    """An orthonormal basis, in columns: first the blocks' means, then contrasts within blocks."""
+    """Return an orthonormal basis in columns: the blocks' means, then contrasts within blocks.
+
+    `blocks` has each sample's block. The contrasts are `others` (samples x contrasts) made
+    orthonormal, or by default a fixed set that completes the basis.
+    """
     if others is None:
         _, first_of_each = np.unique(blocks, return_index=True)
         others = np.delete(np.eye(len(blocks)), first_of_each, axis=1)
@@ -45,7 +52,7 @@ def _fixed_frame(blocks: tuple[int, ...]) -> Floats:
 
 
 def rotated(values: Floats, blocks: Ints, generator: np.random.Generator) -> Floats:
-    """Mix the samples by a random rotation that keeps each gene's mean in each block.
+    """Return genes x samples under a random rotation that keeps each gene's mean in each block.
 
     Every variance and every correlation between genes stays exactly as it was, and any
     classes among the samples are lost. If samples come from one multivariate normal, apart from
@@ -57,7 +64,10 @@ def rotated(values: Floats, blocks: Ints, generator: np.random.Generator) -> Flo
 
 
 def normal_scores(values: Floats) -> Floats:
-    """Each row's ranks as normal quantiles, Phi^-1((rank - 1/2) / n). Ties share one; gaps stay."""
+    """Return each row's ranks as normal quantiles, Phi^-1((rank - 1/2) / n).
+
+    Tied values share a score, and gaps stay.
+    """
     size = values.shape[1]
     order = np.argsort(values, axis=1)
     scores = np.empty(values.shape)
@@ -71,7 +81,7 @@ def normal_scores(values: Floats) -> Floats:
 
 
 def equally_noisy(values: Floats) -> Floats:
-    """Standardized genes, with every sample scaled to the same median deviation.
+    """Return genes x samples standardized, with every sample scaled to the same median deviation.
 
     Rotations spread noise evenly, so against them a few noisy arrays would pass for a class.
     The scaling shapes the data too, so controls must pass through it as well.
@@ -88,18 +98,28 @@ def against_controls(
     search: Callable[[Floats], Sequence[float]],
     values: Floats,
     blocks: Ints,
-    rotations: int,
+    n_rotations: int,
     generator: np.random.Generator,
 ) -> tuple[Floats, pd.DataFrame]:
-    """Run a search on controls: a p-value for each of its measures, and the controls' scores.
+    """Run a search on controls, and return each measure's p-value and the controls' scores.
 
-    p = (1 + rotations that measure as high) / (1 + rotations). The score is the first measure, and
-    is given for a few shuffled copies too.
+    The p-values come from the rotations. The score is the first measure, and is given for a few
+    shuffled copies too.
+
+    Args:
+        observed: The measures that the search gave on the data. Higher is more extreme.
+        search: The function from genes x samples to those measures.
+        values: Genes x samples, with no gaps.
+        blocks: Each sample's block, numbered from 0.
+        n_rotations: The number of rotated controls.
+        generator: The source of the random rotations and shuffles.
     """
-    tries = with_progress(range(rotations))
-    turned = np.array([search(rotated(values, blocks, generator)) for _ in tries])
-    mixed = [search(shuffled(values, "genes", generator))[0] for _ in range(SHUFFLED_CONTROLS)]
-    kinds = ["rotated"] * rotations + ["shuffled"] * len(mixed)
-    table = pd.DataFrame({"control": kinds, "score": [*turned[:, 0], *mixed]})
-    as_high = np.sum(turned >= observed, axis=0)
-    return permutation_p_value(as_high, rotations), table
+    tries = with_progress(range(n_rotations))
+    of_rotated = np.array([search(rotated(values, blocks, generator)) for _ in tries])
+    of_shuffled = [
+        search(shuffled(values, "genes", generator))[0] for _ in range(SHUFFLED_CONTROLS)
+    ]
+    kinds = ["rotated"] * n_rotations + ["shuffled"] * len(of_shuffled)
+    table = pd.DataFrame({"control": kinds, "score": [*of_rotated[:, 0], *of_shuffled]})
+    as_high = np.sum(of_rotated >= observed, axis=0)
+    return permutation_p_value(as_high, n_rotations), table

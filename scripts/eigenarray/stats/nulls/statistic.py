@@ -21,15 +21,11 @@ Scorer = Callable[[Any], Floats]
 Statistic = Callable[[Floats], Scorer]
 
 
-def by_sample(values: Floats) -> tuple[Floats, Floats]:
-    """Samples x genes with 0 for gaps, and 1 where a value was seen: the kernels' layout."""
-    across = np.ascontiguousarray(values.T)
-    seen = ~np.isnan(across)
-    return np.where(seen, across, 0.0), seen.astype(np.float64)
-
-
 def score(values: Floats, statistic: Statistic, labels: Ints) -> Floats:
-    """Every gene's statistic under one labelling, or under each row of `labels`."""
+    """Return the statistic of each row of `values` (genes x samples) under `labels`.
+
+    If `labels` is relabellings x samples, the result is relabellings x genes.
+    """
     rows = np.array(labels, np.int64, order="C", ndmin=2)
     tiles = [statistic(values[tile])(rows) for tile in chunks(len(values), GENE_TILE)]
     scores = np.ascontiguousarray(np.hstack(tiles))

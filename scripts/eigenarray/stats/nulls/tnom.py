@@ -11,10 +11,10 @@ from eigenarray.stats.compiling import njit
 
 @cache
 def exact_p(size0: int, size1: int) -> Floats:
-    """P(TNoM <= s) under random labels, for s from 0 to the smaller class's size.
+    """Return P(TNoM <= s) under random labels, for s from 0 to the smaller class's size.
 
-    By reflecting lattice paths, in exact integers. Tied values can only raise a score,
-    so with ties the p-value is conservative.
+    `size0` and `size1` are the classes' sizes. Lattice paths are counted by reflection, in exact
+    integers. Tied values can only raise a score, so with ties the p-value is conservative.
     """
     total = size0 + size1
     smaller = min(size0, size1)
@@ -29,7 +29,7 @@ def exact_p(size0: int, size1: int) -> Floats:
 
 
 class Sorted:
-    """Each gene's samples in order of value, which is all that TNoM looks at."""
+    """The order of each gene's values in genes x samples, which is all that TNoM looks at."""
 
     def __init__(self, values: Floats) -> None:
         self._order = np.argsort(values, axis=1, kind="stable")
@@ -38,7 +38,10 @@ class Sorted:
         self._can_cut = ordered[:, 1:] > ordered[:, :-1]
 
     def scores(self, labels: Ints) -> tuple[Ints, Floats]:
-        """The fewest errors of any threshold, and its p-value; NaN if a class has no value."""
+        """Return each gene's fewest errors at any threshold, and their p-value.
+
+        `labels` is 0 or 1 for each sample. The p-value is NaN if the gene has no value in a class.
+        """
         ones = np.cumsum(self._seen & (labels == 1)[self._order], axis=1, dtype=np.int32)
         zeros = np.cumsum(self._seen, axis=1, dtype=np.int32) - ones
         size0, size1 = zeros[:, -1], ones[:, -1]
@@ -53,17 +56,17 @@ class Sorted:
         base = len(labels) + 1
         keys = size0 * base + size1
         for key in np.unique(keys[(size0 > 0) & (size1 > 0)]):
-            own = keys == key
-            p[own] = exact_p(*divmod(int(key), base))[scores[own]]
+            genes = keys == key
+            p[genes] = exact_p(*divmod(int(key), base))[scores[genes]]
         return scores.astype(np.int64), p
 
 
 @njit(cache=True, nogil=True)
 def _surprise(walks: np.ndarray, size1: int, chances: Floats) -> tuple[float, int]:
-    """How unlikely the excess of low scores is, at the score where it is least likely.
+    """Return the surprise of the excess of low scores, and the score where it is greatest.
 
-    That is -log of Chernoff's bound on the binomial tail. `walks` is places x genes: ones
-    minus zeros among the samples up to that place in the gene's order.
+    Surprise is -log of Chernoff's bound on the binomial tail. `walks` is places x genes: ones minus
+    zeros among the samples up to that place in the gene's order.
     """
     samples, genes = walks.shape
     low, high = np.zeros(genes, np.int16), np.zeros(genes, np.int16)
@@ -141,9 +144,11 @@ def _chances(samples: int) -> Floats:
 def most_surprising_split(
     values: Floats, *, starts: int, fewest: int, generator: np.random.Generator
 ) -> tuple[Ints, float, int]:
-    """Labels, their surprise, and the score up to which genes make it (Ben-Dor et al. 2001).
+    """Return the best split's labels, its surprise, and the score up to which genes make it.
 
-    Each climb starts from a random gene's split at its median. There may be no ties or gaps.
+    `values` is genes x samples, with no ties or gaps. Each of `starts` hill climbs begins at a
+    random gene's split at its median, and keeps `fewest` samples on each side (Ben-Dor et al.
+    2001).
     """
     samples = values.shape[1]
     ranks = np.argsort(np.argsort(values, axis=1), axis=1)

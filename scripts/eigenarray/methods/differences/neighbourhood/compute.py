@@ -69,7 +69,7 @@ def compute(job: Job, spec: Spec) -> Findings:
         seed=job.seed,
         relabel_only=spec.relabel_only,
     )
-    curves = _curves(observed, tests.distributions(), comparison.levels)
+    curves = _curves(observed, tests.nulls, comparison.levels)
     genes = pd.DataFrame({"signal_to_noise": observed}, job.data.genes.index)
     # Genes that tie keep their order, whatever their last bits.
     genes = genes.iloc[np.argsort(-np.abs(observed).round(12), kind="stable")]

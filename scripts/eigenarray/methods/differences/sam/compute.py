@@ -67,7 +67,7 @@ def compute(job: Job, spec: Spec) -> Findings:
         relabel_only=spec.relabel_only,
         fudge=fudge,
     )
-    found = sam.delta_table(d, *(null.scores() for null in tests.distributions()))
+    found = sam.delta_table(d, *(null.scores() for null in tests.nulls))
     passing = found.rows[found.rows["fdr_mean"] <= spec.fdr]
     chosen = passing.iloc[0] if len(passing) else pd.Series(np.nan, found.rows.columns)
 

@@ -20,7 +20,11 @@ from eigenarray.stats.nulls.layout import LANES
 def standardize(
     x: Floats, order: Ints, places: tuple[Bools, Bools, Floats, Floats], u: Floats, rest: Floats
 ) -> None:
-    """Divide `u` by sqrt(`rest` - |Px|^2), in place. Both are relabellings x genes."""
+    """Divide `u` by sqrt(`rest` - |Px|^2), in place. Both are relabellings x genes.
+
+    `x` holds the genes as `in_lanes` lays them out. Each row of `order` lists the patients who take
+    the sorted outcomes, and `places` is what `CoxScore` has worked out for each of those.
+    """
     new_stratum, new_tie, risks, squares = places
     for run in range(len(x)):
         for b in range(len(order)):

@@ -38,7 +38,7 @@ WORDS_AT_ONCE = 2
 def _statistic(
     kind: int, fudged: bool, n1: Lanes, n: Lanes, sums: tuple[Lanes, ...], fudge: Lanes
 ) -> Lanes:
-    """From one group's size, sum and sum of squares, and those of all values.
+    """Return the statistic from one group's size, sum and sum of squares, and those of all values.
 
     Except for one sample, values are centred, so the other group's sum is -s. Sizes are divided
     apart from the sums: without gaps they are plain numbers, and are divided once for all lanes.
@@ -86,7 +86,7 @@ def _statistic(
 
 @njit(cache=True, nogil=True)
 def as_words(labels: Ints, summed: int) -> Ints:
-    """Relabellings x words."""
+    """Return relabellings x words, with a bit set for each sample whose label is `summed`."""
     draws, samples = labels.shape
     words = np.empty((draws, (samples + WORD - 1) // WORD), np.int64)
     for b in range(draws):
@@ -101,7 +101,12 @@ def as_words(labels: Ints, summed: int) -> Ints:
 
 @cache
 def kernel(kind: int, gaps: bool, fudged: bool) -> Callable[..., None]:
-    """One compiled loop for each statistic, which sums the `size` samples that `words` mark."""
+    """Return the compiled loop of one `kind` of statistic, with or without gaps and a fudge.
+
+    The loop sums the `size` samples that `words` mark, and fills `found` as relabellings x genes.
+    `x` (the values), `seen` (1 for a value) and `totals` (each gene's count, sum, sum of squares
+    and fudge) are laid out by `in_lanes`. `so_far` is room for partial sums.
+    """
     needs_squares = kind in (WELCH, SIGNAL_TO_NOISE)
 
     def scores(
@@ -159,7 +164,7 @@ def kernel(kind: int, gaps: bool, fudged: bool) -> Callable[..., None]:
                         n = load(totals, (run, 0, 0))
                     else:
                         n1 = size
-                        n = 1.0 * samples
+                        n = float(samples)
                     sums = s, q, load(totals, (run, 1, 0)), load(totals, (run, 2, 0))
                     t = _statistic(kind, fudged, n1, n, sums, load(totals, (run, 3, 0)))
                     store(found, (b, run * LANES), sign * t)
@@ -173,7 +178,12 @@ def kernel(kind: int, gaps: bool, fudged: bool) -> Callable[..., None]:
 def one_way(
     x: Floats, seen: Floats, totals: Floats, order: Ints, edges: Ints, found: Floats
 ) -> None:
-    """F of centred genes. Groups lie in `order` between `edges`. With no gaps, `seen` is empty."""
+    """Fill `found` (relabellings x genes) with the F of the centred genes `x`.
+
+    Each row of `order` lists the samples, with one group after another between `edges`. `x`, `seen`
+    (1 for a value; empty if there are no gaps) and `totals` (each gene's count and sum of squares)
+    are laid out by `in_lanes`.
+    """
     for run in range(len(x)):
         n = load(totals, (run, 0, 0))
         squares = load(totals, (run, 1, 0))

@@ -46,7 +46,7 @@ _FLAGS = _Vector("LaneFlags", _BITS)
 
 
 def _widened(context: Any, builder: Any, value: Any, kind: Any) -> Any:
-    """Lanes as they are, and a plain number or truth value in every lane."""
+    """Return lanes as they are, and a plain number or truth value in every lane."""
     if isinstance(kind, _Vector):
         return value
     is_flag = isinstance(kind, types.Boolean)
@@ -96,7 +96,7 @@ for _operation, _result, _emit in (
 
 
 def _call(builder: Any, name: str, *arguments: Any) -> Any:
-    """One of LLVM's own functions of vectors."""
+    """Call one of LLVM's own functions of vectors."""
     vector = arguments[0].type
     suffix = f"v{LANES}{vector.element.intrinsic_name}"
     signature = ir.FunctionType(vector, [vector] * len(arguments))
@@ -104,61 +104,57 @@ def _call(builder: Any, name: str, *arguments: Any) -> Any:
     return builder.call(function, arguments)
 
 
-def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> tuple[Any, Any]:
-    """Of the lanes that start at array[index], and their type in memory."""
+def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    """Return the address of the lanes that start at array[index]."""
     array, index = signature.args[:2]
     places = zip(cgutils.unpack_tuple(builder, arguments[1]), index, strict=True)
     indexes = [context.cast(builder, place, kind, types.intp) for place, kind in places]
     stored = context.make_array(array)(context, builder, arguments[0])
     first = cgutils.get_item_pointer(context, builder, array, stored, indexes)
-    vector = _SINGLES if array.dtype == types.float32 else _DOUBLES
-    return builder.bitcast(first, vector.as_pointer()), vector
+    return builder.bitcast(first, _DOUBLES.as_pointer())
 
 
-def _holds_lanes(array: Any, index: Any, *dtypes: Any) -> bool:
-    return array.layout == "C" and array.ndim == len(index) and array.dtype in dtypes
+def _holds_lanes(array: Any, index: Any) -> bool:
+    return array.layout == "C" and array.ndim == len(index) and array.dtype == types.float64
 
 
 @_instruction
 def load(_: Any, array: Any, index: Any) -> Any:
-    """The lanes from array[index] on along the last axis, which must have that many left."""
+    """Return the lanes from array[index] on along the last axis, which must have that many left."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        address, vector = _address(context, builder, signature, arguments)
-        value = builder.load(address, align=4, typ=vector)
-        return value if vector is _DOUBLES else builder.fpext(value, _DOUBLES)
+        address = _address(context, builder, signature, arguments)
+        return builder.load(address, align=8, typ=_DOUBLES)
 
-    fits = _holds_lanes(array, index, types.float32, types.float64)
-    return (_NUMBERS(array, index), generate) if fits else None
+    return (_NUMBERS(array, index), generate) if _holds_lanes(array, index) else None
 
 
 @_instruction
 def store(_: Any, array: Any, index: Any, value: Any) -> Any:
-    """Write where `load` reads."""
+    """Write `value` to the lanes that `load` would read at array[index]."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        address = _address(context, builder, signature, arguments)[0]
+        address = _address(context, builder, signature, arguments)
         builder.store(_widened(context, builder, arguments[2], value), address, align=8)
 
-    fits = _holds_lanes(array, index, types.float64)
-    return (types.void(array, index, value), generate) if fits else None
+    return (types.void(array, index, value), generate) if _holds_lanes(array, index) else None
 
 
 @_instruction
 def filled(_: Any, value: Any) -> Any:
-    """This number in every lane."""
+    """Return `value` in every lane."""
     return _NUMBERS(value), _lane_by_lane(lambda _, lanes: lanes)
 
 
 @_instruction
 def where(_: Any, flags: Any, chosen: Any, otherwise: Any) -> Any:
-    """As `numpy.where`."""
+    """Return `chosen` in the lanes whose flag is set, and `otherwise` in the rest."""
     return _NUMBERS(flags, chosen, otherwise), _lane_by_lane(ir.IRBuilder.select)
 
 
 @_instruction
 def bits(_: Any, flags: Any) -> Any:
-    """A number whose bit k is the flag of lane k."""
+    """Return the number whose bit k is the flag of lane k."""
 
     def emit(builder: Any, lanes: Any) -> Any:
         return builder.zext(builder.bitcast(lanes, ir.IntType(LANES)), ir.IntType(64))
@@ -168,26 +164,26 @@ def bits(_: Any, flags: Any) -> Any:
 
 @_instruction
 def multiply_add(_: Any, left: Any, right: Any, added: Any) -> Any:
-    """left * right + added, in one instruction where the processor has it."""
+    """Return left * right + added, in one instruction where the processor has it."""
     generate = _lane_by_lane(lambda builder, *terms: _call(builder, "fmuladd", *terms))
     return _NUMBERS(left, right, added), generate
 
 
 @_instruction
 def magnitude(_: Any, value: Any) -> Any:
-    """The absolute value."""
+    """Return each lane's absolute value."""
     return _NUMBERS(value), _lane_by_lane(lambda builder, lanes: _call(builder, "fabs", lanes))
 
 
 @_instruction
 def root(_: Any, value: Any) -> Any:
-    """The square root."""
+    """Return each lane's square root."""
     return _NUMBERS(value), _lane_by_lane(lambda builder, lanes: _call(builder, "sqrt", lanes))
 
 
 @_instruction
 def inverse_root(_: Any, value: Any) -> Any:
-    """1 / sqrt(x) to double precision, for x from 1e-37 to 1e38, in a third of the time.
+    """Return 1 / sqrt(x) to double precision, for x from 1e-37 to 1e38, in a third of the time.
 
     With r the answer in single precision and e = 1 - x r^2, it is r (1 + e / 2 + 3 e^2 / 8).
     """

@@ -20,7 +20,10 @@ from eigenarray.stats.nulls.statistic import NO_SPREAD
 
 @njit(cache=True, nogil=True)
 def move(design: Floats, labels: Ints, moved: Floats) -> None:
-    """Samples x terms x relabellings. The last relabelling is repeated to fill the lanes."""
+    """Fill `moved` (samples x terms x relabellings) with the rows of `design` that `labels` name.
+
+    `labels` is relabellings x samples. The last relabelling is repeated to fill the lanes.
+    """
     samples, terms, draws = moved.shape
     for i in range(samples):
         for b in range(draws):
@@ -31,13 +34,13 @@ def move(design: Floats, labels: Ints, moved: Floats) -> None:
 
 @njit(cache=True, nogil=True, error_model="numpy")
 def allow_for_gaps(
-    effects: Floats, moved: Floats, gaps: tuple[Ints, Ints, Floats], tested: int, shown: Floats
+    effects: Floats, moved: Floats, gaps: tuple[Ints, Ints, Floats], tested: int, ranks: Floats
 ) -> None:
     """Turn genes x terms x relabellings of effects into those of each gene's own samples.
 
     The full design is orthonormal and centred within blocks, so its Gram matrix on the observed
     samples is the identity less a term for each missing sample and each block it leaves off centre.
-    The effects are divided by that matrix's Cholesky factor. `shown` gets how many terms are left,
+    The effects are divided by that matrix's Cholesky factor. `ranks` gets how many terms are left,
     how many of them are tested, and the last one's length.
     """
     starts, missing, recentring = gaps
@@ -76,14 +79,18 @@ def allow_for_gaps(
                 for k in range(j):
                     effect -= load(factor, (j, k, 0)) * load(effects, (g, k, b))
                 store(effects, (g, j, b), effect * load(factor, (j, j, 0)))
-            store(shown, (g, 0, b), rank)
-            store(shown, (g, 1, b), tested_rank)
-            store(shown, (g, 2, b), length)
+            store(ranks, (g, 0, b), rank)
+            store(ranks, (g, 1, b), tested_rank)
+            store(ranks, (g, 2, b), length)
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
-def scores(effects: Floats, shown: Floats, by_gene: Floats, tested: int, found: Floats) -> None:
-    """Genes x relabellings. With no gaps, `shown` is empty."""
+def scores(effects: Floats, ranks: Floats, by_gene: Floats, tested: int, found: Floats) -> None:
+    """Fill `found` (genes x relabellings) with a t or an F of the last `tested` terms.
+
+    `effects` and `ranks` are as `allow_for_gaps` leaves them, and with no gaps `ranks` is empty.
+    `by_gene` is 3 x genes: the sum of squares, the df within blocks and the fudge.
+    """
     genes, terms, draws = effects.shape
     for g in range(genes):
         total = by_gene[0, g]
@@ -93,10 +100,10 @@ def scores(effects: Floats, shown: Floats, by_gene: Floats, tested: int, found: 
             df = filled(free - terms)
             rank = filled(tested)
             length = filled(1.0)
-            if len(shown):
-                df = free - load(shown, (g, 0, b))
-                rank = load(shown, (g, 1, b))
-                length = load(shown, (g, 2, b))
+            if len(ranks):
+                df = free - load(ranks, (g, 0, b))
+                rank = load(ranks, (g, 1, b))
+                length = load(ranks, (g, 2, b))
             within = filled(total)
             effect = explained = filled(0.0)
             for j in range(terms):

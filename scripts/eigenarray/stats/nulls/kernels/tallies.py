@@ -16,7 +16,7 @@ from eigenarray.stats.nulls.layout import LANES
 def by_gene(
     scores: Floats, bounds: Floats, running: Floats, raw: Ints, undefined: Ints, adjusted: Ints
 ) -> None:
-    """From genes x draws."""
+    """Add to the counts from `scores` as genes x draws."""
     for g in range(len(bounds)):
         bound = bounds[g]
         beyond = missing = beaten = 0
@@ -36,7 +36,10 @@ def by_gene(
 def by_draw(
     scores: Floats, bounds: Floats, running: Floats, raw: Ints, undefined: Ints, adjusted: Ints
 ) -> None:
-    """From draws x genes. A run of genes that raises no maximum, as most do not, is one step."""
+    """Add to the counts from `scores` as draws x genes.
+
+    A run of genes that raises no maximum, as most do not, is counted in one step.
+    """
     counted = np.empty((3, LANES))
     for start in range(0, len(bounds), LANES):
         whole = start + LANES <= len(bounds)
