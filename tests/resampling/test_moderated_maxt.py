@@ -36,6 +36,28 @@ def test_copies_of_a_gene_count_once(copies, blocks, rng):
     assert_allclose(adjusted(p, values, model)[0], 1 - 0.999**50, rtol=0.12)
 
 
+@pytest.mark.parametrize(
+    "sds", [[1] * 20 + [10] * 3, [1] * 3 + [np.nan] * 17 + [1] * 3], ids=["spreads", "gaps"]
+)
+def test_unrelated_genes_do_not_pass_for_correlated(sds, rng):
+    groups = np.repeat([0, 1], [20, 3])
+    values = rng.normal(size=(2000, 23)) * sds
+    p = np.r_[0.1 / 2000, np.full(1999, 0.5)]
+    found = adjusted(p, values, Model(np.eye(2)[groups], groups))
+    assert_allclose(found[0], 1 - (1 - p[0]) ** 2000, rtol=0.1)
+
+
+def test_a_gene_with_no_effect_gets_the_wider_of_the_two_intervals(rng):
+    values = rng.normal(size=(200, 11)) * np.repeat([3, 1], [8, 3])
+    values[:, :8] += (values[:, 8:].mean(axis=1) - values[:, :8].mean(axis=1))[:, None]
+    data = dataset(values, group="aaaaaaaabbb")
+    ours, limma = (
+        run("test", data, {"group": "group"}, permutations=19, variance=variance).tables["genes"]
+        for variance in ("auto", "pooled")
+    )
+    assert np.all(ours["log2_fold_high"] >= limma["log2_fold_high"][ours.index] - 1e-9)
+
+
 def test_correlated_genes_get_the_chance_that_fresh_studies_show(rng):
     def study():
         return 3 * np.repeat(rng.normal(size=(4, 40)), 50, axis=0) + rng.normal(size=(200, 40))

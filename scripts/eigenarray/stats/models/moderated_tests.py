@@ -147,4 +147,9 @@ def moderated_tests(
 
 def with_larger_p(first: pd.DataFrame, second: pd.DataFrame) -> pd.DataFrame:
     """Return, for each gene, its row of whichever table of moderated tests has the larger p."""
-    return first.mask(second["p_moderated"] > first["p_moderated"], second, axis=0)
+    take_second = second["p_moderated"] > first["p_moderated"]
+    if "half_width" in first:
+        # With no effect both p-values are 1, and rounding must not choose the interval.
+        tied = np.isclose(first["p_moderated"], second["p_moderated"], rtol=1e-9, atol=0)
+        take_second = take_second.mask(tied, second["half_width"] > first["half_width"])
+    return first.mask(take_second, second, axis=0)

@@ -96,8 +96,12 @@ class _Genes:
         return _Class(likelihood, nodes, weights / total, unit[:, :, None] / inverse)
 
 
-def _typical_factors(squares: Floats, df: Floats) -> Floats:
-    """Factors under which each component has its due share of a gene's squares, on average."""
+def typical_factors(squares: Floats, df: Floats) -> Floats:
+    """Return each component's typical variance, relative to the others'.
+
+    `squares` and `df` are genes x components. Once divided by these factors, each component has
+    its due share of a gene's residual sum of squares, on average.
+    """
     some = squares.sum(axis=1) > 0
     due = (df[some] / df[some].sum(axis=1, keepdims=True)).sum(axis=0)
     factors = np.ones(len(due))
@@ -271,7 +275,7 @@ def _fitted_prior(
     """Also the genes in units of their prior variance, and that variance."""
     enough = len(squares) >= FEWEST_GENES_FITTED
     likeness = likeness if enough else likeness[-1:]
-    factors = _typical_factors(squares, df) if enough else np.ones(df.shape[1])
+    factors = typical_factors(squares, df) if enough else np.ones(df.shape[1])
     total_df = df.sum(axis=1)
     level, prior_df = fit_prior((squares / factors).sum(axis=1) / total_df, total_df, intensity)
     prior_df = float(np.clip(prior_df if enough else 0, *PRIOR_DF_RANGE))

@@ -14,17 +14,19 @@ from typing import Any
 import numpy as np
 from scipy import special
 
-from eigenarray.core.arrays import Floats, Ints
+from eigenarray.core.arrays import Floats, Ints, evenly_spaced
 from eigenarray.core.parallel import EVERYTHING, Share
 from eigenarray.design.model import Model
-from eigenarray.stats.models.least_squares import batches, without_gaps
+from eigenarray.stats.models.least_squares import batches, residual_squares, without_gaps
 from eigenarray.stats.models.multiplicity import holm
+from eigenarray.stats.models.variances import typical_factors
 from eigenarray.stats.nulls.maxt import MaxT
 from eigenarray.stats.nulls.rotated_scores import Rotations
 from eigenarray.stats.nulls.statistic import Scorer
 
 # In fewer dimensions, unrelated genes too often point the same way to show any correlation.
 FEWEST_RESIDUAL_DF = 4
+MOST_GENES_FOR_VARIANCES = 1000
 
 
 def _residual_directions(rows: Floats, fitted: Floats) -> np.ndarray:
@@ -49,7 +51,9 @@ class Residuals:
 def residuals_to_rotate(values: Floats, model: Model, seed: int) -> Residuals | None:
     """Return the residuals of genes x observations, or None if they have too few dimensions.
 
-    A gene that the model fits exactly gets a random direction, and so is unrelated to the others.
+    Unrelated genes must point evenly in all directions, or they would pass for correlated. So each
+    group's residuals are divided by its typical SD, and gaps are filled with noise. A gene that
+    the model fits exactly is all noise.
     """
     fitted = without_gaps(model).basis[0].T
     if model.blocks is not None:
@@ -57,12 +61,16 @@ def residuals_to_rotate(values: Floats, model: Model, seed: int) -> Residuals | 
         fitted = np.hstack([fitted, indicators / np.sqrt(indicators.sum(axis=0))])
     if len(fitted) - fitted.shape[1] < FEWEST_RESIDUAL_DF:
         return None
+    subsample = evenly_spaced(values, MOST_GENES_FOR_VARIANCES)
+    typical_sds = np.sqrt(typical_factors(*residual_squares(subsample, model)))
     directions = np.empty(values.shape, np.float32)
     generator = np.random.default_rng(seed)
     for batch in batches(values, model):
-        residuals = batch.residuals
-        exact = ~residuals.any(axis=1)
-        residuals[exact] = generator.standard_normal((exact.sum(), values.shape[1]))
+        residuals = batch.residuals / typical_sds[model.components]
+        squares = np.square(residuals).sum(axis=1)
+        sds = np.sqrt(np.where(squares > 0, squares, 1) / batch.freedom.sum(axis=1).clip(min=1))
+        genes, gaps = np.nonzero((batch.freedom == 0) | (squares[:, None] == 0))
+        residuals[genes, gaps] = generator.normal(scale=sds[genes])
         directions[batch.genes] = _residual_directions(residuals, fitted)
     return Residuals(directions, fitted)
 
