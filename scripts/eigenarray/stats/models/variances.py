@@ -102,7 +102,7 @@ def typical_factors(squares: Floats, df: Floats) -> Floats:
     `squares` and `df` are genes x components. Once divided by these factors, each component has
     its due share of a gene's residual sum of squares, on average.
     """
-    some = squares.sum(axis=1) > 0
+    some = (squares.sum(axis=1) > 0) & (df.sum(axis=1) > 0)
     due = (df[some] / df[some].sum(axis=1, keepdims=True)).sum(axis=0)
     factors = np.ones(len(due))
     for _ in range(30):
