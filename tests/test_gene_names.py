@@ -89,7 +89,8 @@ def named(rng):
 @pytest.mark.parametrize("method", ["test", "tnom", "decision_tree"])
 def test_the_symbol_leads_and_the_id_stays_the_key(named, tmp_path, method):
     shown = section(method, named, tmp_path, {"group": "kind"})
-    assert "S7 (g7)" in shown.finding and "<td>S7 (g7)</td>" in shown.body
+    assert ("S7." if method == "test" else "S7 (g7)") in shown.finding
+    assert "<td>S7 (g7)</td>" in shown.body
     genes = shown.result.table("genes")
     assert genes.index[0] == "g7" and genes["symbol"].iloc[0] == "S7" and "GO:Process" not in genes
     assert style.gene_labels(shown.result, genes)[0] == "S7 (g7)"

@@ -244,7 +244,7 @@ def test_the_file_is_small_and_names_no_sample(tmp_path, rng):
 def test_the_printed_numbers_give_the_calls(tmp_path, name, classes, costs):
     data = cohort(new=40, classes=classes, shift=0.8)
     found, section = page(tmp_path, data, classifiers=[name], costs=costs, align=False)
-    table = section.body.split("The final predictor's weights")[1]
+    table = section.body.split('aria-label="Weights"')[1]
     rows = [re.findall(r"<t[dh][^>]*>(.*?)</t[dh]>", row) for row in table.split("<tr>")[2:]]
     ids = [re.fullmatch(r"SYM\d+ \((.*)\)", row[0])[1] for row in rows[:-1]]
     numbers = np.array([row[1:] for row in rows[:-1]], float)

@@ -63,7 +63,7 @@ def test_a_changed_file_is_seen(copy, file):
 
 
 @pytest.mark.parametrize(
-    "file", ["matrix/svd/pca.pdf", "matrix/report.html", "scorecard.tsv", "_scripts/core.js"]
+    "file", ["matrix/svd/pca.pdf", "matrix/report.html", "scorecard.tsv", "_scripts/plotly.min.js"]
 )
 def test_a_lost_result_is_seen(copy, file):
     (copy / "out/results" / file).unlink()

@@ -218,7 +218,7 @@ def test_the_report_names_each_contrasts_sets_with_direction_and_genes(rng, tmp_
     data.values[3, 3:6] += 30
     page = section("gene_sets", data, tmp_path, GROUP, column="module", **QUICK)
     first = page.plain_finding().splitlines()[1]
-    assert "“m0” (higher in b)" in first and "“m1” (lower in b)" in first
+    assert "higher in b: m0." in first and "lower in b: m1." in first
     result = Result(tmp_path)
     written = pd.read_csv(tmp_path / "sets.tsv", sep="\t", dtype=str)
     assert list(written["found"]) == ["true"] * 2 + ["false"] * 18

@@ -39,10 +39,10 @@ def test_each_question_is_answered_with_its_own_counts(tested):
     rows = found.result.table("contrasts").query("contrast == 'c - a' and q_value <= 0.05")
     up = (rows["log2_fold"] > 0).sum()
     assert up > len(rows) - up > 0
-    assert (
-        f"Does c differ from a? {len(rows)} of 100 genes: "
-        f"{up} higher and {len(rows) - up} lower in c."
-    ) in found.plain_finding().splitlines()
+    line = found.plain_finding().splitlines()[-1]
+    assert line.startswith(f"Does c differ from a? {len(rows)} of 100 genes at")
+    assert f" {up} genes are higher in c" in line
+    assert f" {len(rows) - up} genes are lower in c" in line
     assert "spread" not in found.finding + found.worries + found.method
 
 
@@ -99,7 +99,9 @@ def test_a_least_fold_is_stated_with_what_it_leaves_alone(tested):
 def test_a_time_course_states_its_subjects_and_gives_an_f_no_direction(tested):
     sheet = {"day": "012" * 6, "mouse": [f"m{place // 3}" for place in range(18)]}
     found = tested("a" * 9 + "b" * 9, GROUP | {"time": "day", "subject": "mouse"}, sheet)
-    assert found.finding.count("an F test, with no one direction") == 2
+    counts = found.body.partition("</table>")[0]
+    # Two contrasts are F tests, with neither an Up nor a Down.
+    assert counts.count('<td class="number">\N{EN DASH}</td>') == 4
     assert "Smyth et al. 2005" in found.method
     assert "log2_fold" not in dict(views(found, "table")["interaction"]["columns"])
 

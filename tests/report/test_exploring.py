@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from browser import Tab, chromium
 from eigenarray.core.results import Result
+from eigenarray.methods.differences.test import figures
 from eigenarray.report.sharing.single_file import share
 from factorial import run_factorial
 
@@ -151,3 +152,9 @@ def test_a_phone_shows_the_name_the_q_and_the_menus(browser, path):
         expect(part).to_be_in_viewport(ratio=0.99)
     assert page.evaluate("document.documentElement.scrollWidth") <= 375
     assert tab.problems == []
+
+
+def test_the_ma_plot_puts_the_figures_genes_in_each_of_its_colours(tab, study):
+    lines = figures.ma(Result(study / "test")).axes[0].lines[:3]
+    layers = drawn(tab, "test.ma", "chart.data.map((t) => [t.name, t.marker.color, t.x.length])")
+    assert layers == [[line.get_label(), line.get_color(), len(line.get_xdata())] for line in lines]

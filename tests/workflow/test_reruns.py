@@ -211,6 +211,7 @@ def test_the_manifest_lists_just_what_the_jobs_wrote(project):
             "#0072B3",
             {"draw.s.svd", "draw.s.som", "draw.s.node"} | PAGES,
         ),
+        ("scripts/eigenarray/methods/differences/chance.html.j2", "{% macro", "{%  macro", PAGES),
         (
             "matrix.tsv",
             "g1\t",
@@ -218,7 +219,7 @@ def test_the_manifest_lists_just_what_the_jobs_wrote(project):
             jobs("svd", "som", "node") | {"load.s", "prepare.s", "export.s"},
         ),
     ],
-    ids=["setting", "title", "method", "used module", "unused module", "colour", "data"],
+    ids=["setting", "title", "method", "used module", "unused module", "colour", "words", "data"],
 )
 def test_a_change_reruns_just_what_depends_on_it(project, file, old, new, expected):
     with edited(project / file, old, new):

@@ -225,12 +225,13 @@ class StudyPlan:
 
     def _page_code(self) -> str:
         methods = {spec.method for spec in self.study.analyses.values()}
-        own = [
+        patterns = [
             f"{place_of(method)}/{file}"
             for method in sorted(methods)
-            for file in ("*.j2", "*.yaml", "spec.py", "figures.py")
+            for file in ("*.j2", "*.yaml", "spec.py", "figures.py", "section.py")
         ]
-        return code("study_page", "report/templates/*", "report/*.yaml", *own)
+        shared = ["report/templates/*", "report/*.yaml", "methods/*/*.j2"]
+        return code("study_page", *shared, *patterns)
 
 
 @dataclass(frozen=True)

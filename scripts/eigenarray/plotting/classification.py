@@ -18,16 +18,16 @@ def errors(result: Result) -> Figure:
     shuffles = result.table("shuffles")
     figure, (axes,) = style.panels(height=1.2 + 0.32 * len(summary))
     key: style.Key = {}
-    for row, (name, own) in enumerate(summary.iterrows()):
+    for row, (name, line) in enumerate(summary.iterrows()):
         null = shuffles.loc[shuffles["classifier"] == name, "balanced_error"]
         if len(null):
             low, q1, q3, high = null.quantile([0.025, 0.25, 0.75, 0.975])
             axes.hlines(row, low, high, color=style.GREY, linewidth=1)
             box = axes.hlines(row, q1, q3, color=style.GREY, linewidth=6)
             key["Shuffled labels: middle 50% and 95%"] = box
-            label = f"p = {own['p_permutation']:.2g} ({len(null):,} shuffles)"
+            label = f"p = {line['p_permutation']:.2g} ({len(null):,} shuffles)"
             axes.text(1.01, row, label, transform=axes.get_yaxis_transform(), va="center", size=7)
-        (mark,) = axes.plot(own["balanced_error"], row, "D", color=style.RED, ms=5, clip_on=False)
+        (mark,) = axes.plot(line["balanced_error"], row, "D", color=style.RED, ms=5, clip_on=False)
         key["True labels"] = mark
     axes.set_yticks(range(len(summary)), [TITLES[name] for name in summary.index])
     axes.set(xlabel="Cross-validated balanced error", xlim=(0, 1), ylim=(len(summary) - 0.5, -0.5))
@@ -51,7 +51,7 @@ def confusion(result: Result) -> Figure:
 
     roc = result.table("roc")
     if len(levels) == 2:
-        curves = {TITLES[name]: own for name, own in roc.groupby("classifier", sort=False)}
+        curves = {TITLES[name]: rows for name, rows in roc.groupby("classifier", sort=False)}
         title = f"b  ROC for {names[1]}"
     else:
         by_class = roc[roc["classifier"] == headline].groupby("class", sort=False)

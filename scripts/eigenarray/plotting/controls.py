@@ -17,13 +17,12 @@ def against_controls(
     """A row for each round: its score and p-value, among the scores of the controls."""
     rounds = range(1, len(scores) + 1)
     figure, (axes,) = style.panels(height=1.3 + 0.4 * len(scores))
-    for kind, own in controls.groupby("control"):
+    for kind, rows in controls.groupby("control"):
         name, colour = CONTROLS[kind]
-        axes.plot(
-            own["score"], own["round"], "|", color=colour, markersize=12, alpha=0.7, label=name
-        )
+        axes.plot(rows["score"], rows["round"], "|", color=colour, ms=12, alpha=0.7, label=name)
     axes.plot(scores, rounds, "D", color=style.RED, markersize=6, label="The data")
-    axes.set_yticks(rounds, [f"{noun} {number} (p = {own:.2g})" for number, own in enumerate(p, 1)])
+    names = [f"{noun} {number} (p = {value:.2g})" for number, value in enumerate(p, 1)]
+    axes.set_yticks(rounds, names)
     axes.set(xlabel=label, ylim=(len(scores) + 0.5, 0.5))
     figure.legend(loc="outside upper center", ncols=3)
     return figure

@@ -60,7 +60,7 @@ def run_strip(runs: pd.Series) -> Strip:
     labels = runs.astype(str)
     wide = labels.value_counts(sort=False, normalize=True).loc[lambda share: share > NARROW].index
     greys = dict.fromkeys(labels.unique(), style.GREY)
-    greys |= {label: ("#c4c4c4", "#ebebeb")[i % 2] for i, label in enumerate(wide)}
+    greys |= {label: style.RUN_GREYS[i % 2] for i, label in enumerate(wide)}
     return Strip(labels, greys, keyed=False)
 
 

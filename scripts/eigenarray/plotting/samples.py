@@ -24,6 +24,20 @@ NAME_IN_WIDE = 0.035
 BAND_HEIGHT = 0.05
 
 
+def marks_of(result: Result, labels: pd.Series) -> dict[str, tuple[str, str]]:
+    """Return the colour and the marker of each level, with "" for samples that have no label.
+
+    The result is empty if there are no levels, or more than can be told apart.
+    """
+    places = level_places(result, labels)
+    if not 0 < len(places) <= MOST_SYMBOLS:
+        return {}
+    marks = {"": (style.PALE, style.MARKERS[0])} if (labels == "").any() else {}
+    for level, colour in colours_of(result, labels).items():
+        marks[level] = colour, style.MARKERS[places[level] % len(style.MARKERS)]
+    return marks
+
+
 def scatter_by(
     axes: Axes, result: Result, labels: pd.Series | None, *coordinates: Any, **options: Any
 ) -> dict[str, Any]:
@@ -31,18 +45,13 @@ def scatter_by(
     points = [np.asarray(values) for values in coordinates]
     options = {"s": 22 if len(points[0]) < 200 else 7, "linewidths": 0.3} | options
     options.setdefault("edgecolors", "white")
-    palette = {} if labels is None else colours_of(result, labels)
-    if labels is None or not 0 < len(palette) <= MOST_SYMBOLS:
+    if labels is None or not (marks := marks_of(result, labels)):
         axes.scatter(*points, color=style.BLUE, **options)
         return {}
     entries = {}
-    if (labels == "").any():
-        palette = {"": style.PALE} | palette
-    places = level_places(result, labels)
-    for level, colour in palette.items():
-        own = [values[(labels == level).to_numpy()] for values in points]
-        marker = style.MARKERS[places.get(level, 0) % len(style.MARKERS)]
-        entries[level or "no label"] = axes.scatter(*own, color=colour, marker=marker, **options)
+    for level, (colour, marker) in marks.items():
+        shown = [values[(labels == level).to_numpy()] for values in points]
+        entries[level or "no label"] = axes.scatter(*shown, color=colour, marker=marker, **options)
     return entries
 
 

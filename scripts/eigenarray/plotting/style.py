@@ -22,9 +22,12 @@ BLUE, RED, GREEN, ORANGE = PALETTE[:4]
 INK = "#222222"
 GREY = "#8c8c8c"
 PALE = "#d9d9d9"
+# Clusters that lie side by side take these by turns.
+RUN_GREYS = ("#c4c4c4", "#ebebeb")
+MISSING = "#b5b5b5"
 MARKERS = "os^DvPX<>"
-DIVERGING = mpl.colormaps["RdBu_r"].with_extremes(bad="#b5b5b5")
-SEQUENTIAL = mpl.colormaps["viridis"].with_extremes(bad="#b5b5b5")
+DIVERGING = mpl.colormaps["RdBu_r"].with_extremes(bad=MISSING)
+SEQUENTIAL = mpl.colormaps["viridis"].with_extremes(bad=MISSING)
 WIDTH = 7.2
 ID_TAIL = 7
 SCALE_NAMES = {"linear": "linear scale", "counts": "counts", "standardized": "standardized"}
@@ -96,7 +99,8 @@ def short(text: object, most: int = 28) -> str:
 def _without_shared_words(lines: list[str]) -> list[str]:
     """Each run of words that all have in the same place becomes an ellipsis."""
     split = [WORD.split(line) for line in lines]
-    shared = {place for place, own in enumerate(zip(*split, strict=False)) if len(set(own)) == 1}
+    columns = zip(*split, strict=False)
+    shared = {place for place, words in enumerate(columns) if len(set(words)) == 1}
     marked = (
         "".join("…" if place in shared else part for place, part in enumerate(parts))
         for parts in split

@@ -7,7 +7,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from eigenarray import __version__
 from eigenarray.report import tally, wording
-from eigenarray.report.references import cite
+from eigenarray.report.references import cite, cited_in
 from eigenarray.stats.learning.catalogue import CLASSIFIERS, TITLES
 
 TEMPLATES = Path(__file__).parent / "templates"
@@ -31,9 +31,11 @@ def environment() -> Environment:
     jinja.filters["cited_classifier"] = _cited_classifier
     jinja.tests["finite"] = wording.is_finite
     jinja.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
-    jinja.globals["version"] = __version__
-    jinja.globals["classifier_titles"] = TITLES
     jinja.globals.update(
+        version=__version__,
+        classifier_titles=TITLES,
+        cite=cite,
+        cited_in=cited_in,
         tally=tally.tally,
         standing=tally.standing,
         together=tally.together,
@@ -41,4 +43,5 @@ def environment() -> Environment:
         NEAR=tally.NEAR,
     )
     jinja.globals["say"] = jinja.get_template("sentences.html.j2").module
+    jinja.globals["parts"] = jinja.get_template("parts.html.j2").module
     return jinja

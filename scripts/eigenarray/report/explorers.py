@@ -2,17 +2,21 @@
 
 import base64
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 
+from eigenarray.core import columns
 from eigenarray.core.arrays import Floats
 from eigenarray.core.dataset import Dataset
 from eigenarray.core.results import Result
 from eigenarray.plotting import palette, style
+from eigenarray.plotting.effects import layers
+from eigenarray.plotting.heatmap import sample_strips
+from eigenarray.plotting.samples import marks_of
 
 # Beyond these a browser is slow, so the view is thinned and says so.
 MOST_CELLS = 1_000_000
@@ -50,7 +54,14 @@ MEANINGS = {
     "average": "The gene's mean expression.",
 }
 
+# Plotly's names of Matplotlib's markers.
+SYMBOLS = {".": "circle", "o": "circle", "s": "square", "D": "diamond", "P": "cross", "X": "x"}
+SYMBOLS |= {"^": "triangle-up", "v": "triangle-down", "<": "triangle-left", ">": "triangle-right"}
+MOST_UNGRADED = 6
+
 View = dict[str, Any]
+# A column of a table, and its label.
+Axis = tuple[str, str]
 
 
 def packed(values: np.ndarray) -> str:
@@ -88,6 +99,11 @@ def _leading(rows: pd.DataFrame) -> list[str]:
 
 def _branches(merges: pd.DataFrame) -> list[list[float]]:
     return merges[["left", "right", "height"]].round(4).to_numpy().tolist()
+
+
+def _by_contrast(kind: str, views: Mapping[str, View | None], otherwise: str = "") -> View:
+    """Views that follow the section's menu. A contrast that has none says `otherwise`."""
+    return {"kind": kind, "choices": list(views.items()), "otherwise": otherwise}
 
 
 @dataclass(frozen=True)
@@ -129,11 +145,9 @@ class Explorers:
         step = float(np.nanmax(np.abs(values))) / -(GAP + 1) or 1.0
         steps = np.nan_to_num(np.round(values / step), nan=GAP)
         sheet = self.data.samples.loc[shown.columns]
-        colours = {
-            name: palette.colours_of(self.result, sheet[name]) for name in self.result.design.shown
-        }
+        strips = [each for each in sample_strips(self.result, sheet) if each.keyed]
         scale = style.scale_name(self.result.summary["scale"])
-        last_columns = -(-np.cumsum(column_runs, dtype=int) // every)
+        last_columns = np.ceil(np.cumsum(column_runs) / every).astype(int)
         note = (
             f"To stay quick, this view has 1 in {every} of the samples; the figure and the table "
             "have all."
@@ -148,11 +162,7 @@ class Explorers:
             "limit": palette.colour_limit(matrix.to_numpy(dtype=float)),
             "columnRuns": np.diff(last_columns, prepend=0).tolist(),
             "scale": f"{scale}, {centred}" if centred else scale,
-            "strips": [
-                [name, list(own.items())]
-                for name, own in colours.items()
-                if 0 < len(own) <= palette.MOST_LEVELS
-            ],
+            "strips": [[each.labels.name, list(each.colours.items())] for each in strips],
             "rowTree": _branches(self.result.table(row_tree)) if row_tree else [],
             "columnTree": _branches(self.result.table(column_tree))
             if column_tree and every == 1
@@ -160,35 +170,55 @@ class Explorers:
             "note": note if every > 1 else None,
         }
 
-    def samples(
-        self,
-        axes: dict[str, str],
-        table: str = "samples",
-        colour: str | None = None,
-        first: str | None = None,
-    ) -> View:
-        """A scatter plot of samples. `axes` maps each column that can be plotted to its label."""
-        rows = self.result.table(table)
+    def heatmaps(self, table: str, centred: str, genes: dict[str, list[str]]) -> View:
+        """Return a heat map for each contrast, of the rows of `table` that `genes` lists for it."""
+        views = {name: self.heatmap(table, centred=centred, genes=genes[name]) for name in genes}
+        return _by_contrast("heatmap", views, "No genes of this contrast are mapped.")
+
+    def samples(self, axes: dict[str, str], colour: str | None = None) -> View:
+        """Return a scatter plot of the table `samples`, which any column of the sheet can colour.
+
+        `axes` maps each column that can be plotted to its label. `colour` is the column that the
+        static figure is coloured by, if that is not the design's first.
+        """
+        rows = self.result.table("samples")
+        sheet = self.data.samples.loc[rows.index]
+        if self.result.settings.get("clusters_from"):
+            sheet = sheet.assign(cluster=rows["cluster"].astype(str))
+        drawn = [*filter(None, [colour]), *self.result.design.shown]
         return {
             "kind": "samples",
             "samples": self._places(rows.index, "sample"),
             "axes": [[label, cells_of(rows[name])] for name, label in axes.items() if name in rows],
-            "first": first,
-            "own": [[colour, rows[colour].astype(str).tolist()]] if colour else [],
+            "first": next(iter(drawn), self.result.design.time),
+            "colourings": [self._colouring(sheet[name], name in drawn) for name in sheet],
         }
 
-    def volcano(self, contrast: str, effect: Sequence[str], p: Sequence[str], alpha: float) -> View:
-        """A volcano plot of a contrast's table. `effect` and `p` name a column and its label."""
-        return {"kind": "volcano", "contrast": contrast, "effect": effect, "p": p, "alpha": alpha}
+    def _colouring(self, labels: pd.Series, is_drawn: bool) -> View:
+        """Many numbers get a colour scale, unless a static figure draws them as classes."""
+        levels = pd.Series(columns.levels(labels))
+        is_numeric = bool(np.isfinite(pd.to_numeric(levels, errors="coerce")).all())
+        marks = marks_of(self.result, labels)
+        graded = is_numeric and len(levels) > MOST_UNGRADED and not (is_drawn and marks)
+        return {
+            "name": labels.name,
+            "cells": labels.tolist(),
+            "graded": graded,
+            "marks": [[level, colour, SYMBOLS[shape]] for level, (colour, shape) in marks.items()],
+        }
 
-    def ma(self, contrast: str, effect: Sequence[str], alpha: float) -> View:
-        """A plot of a contrast's table: each gene's `effect` against its mean."""
-        return {"kind": "ma", "contrast": contrast, "effect": effect, "alpha": alpha}
+    def effects(
+        self, kind: Literal["volcano", "ma"], axes: dict[str, Axis], p: Axis | None = None
+    ) -> View:
+        """Return a volcano or MA plot for each contrast.
 
-    def by_contrast(self, views: dict[str, View], otherwise: str = "") -> View:
-        """Views that follow the section's menu. A contrast that has none says `otherwise`."""
-        kind = next(iter(views.values()))["kind"]
-        return {"kind": kind, "choices": list(views.items()), "otherwise": otherwise}
+        `axes` has each contrast's effect, by its name. `p` is the p-value of a volcano plot.
+        """
+        alpha = self.result.settings["alpha"]
+        marks = [[label, colour, SYMBOLS[marker]] for label, colour, marker in layers(kind, alpha)]
+        shared = {"kind": kind, "alpha": alpha, "layers": marks, "p": p}
+        views = {name: shared | {"contrast": name, "effect": axes[name]} for name in axes}
+        return _by_contrast(kind, views, "An F test has no one effect to plot.")
 
     def contrast_tables(self, tables: dict[str, pd.DataFrame]) -> View:
         """A table of genes for each contrast. A gene's own panel shows its row of each."""
@@ -205,7 +235,7 @@ class Explorers:
                 views[name]["note"] = (
                     f"To stay quick, this view has the {most:,} clearest genes; the table has all."
                 )
-        return self.by_contrast(views)
+        return _by_contrast("table", views)
 
     def gene_table(self, rows: pd.DataFrame, facet: str | None, across: int | None) -> View:
         """`facet` is a column whose values get a button each, `across` to a row."""

@@ -4,12 +4,17 @@ import shutil
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+from matplotlib.colors import Colormap, to_hex
+
 from eigenarray.core import gene_names
 from eigenarray.core.arrays import chunks
 from eigenarray.core.dataset import Dataset
+from eigenarray.core.results import Result
 from eigenarray.core.settings import Design
 from eigenarray.design.checks import levels_of
-from eigenarray.plotting.palette import PALETTE
+from eigenarray.plotting import style
+from eigenarray.plotting.palette import class_colours, colours
 from eigenarray.report.explorers import packed
 
 VALUES_PER_FILE = 200_000
@@ -41,21 +46,52 @@ def _genes_per_file(data: Dataset) -> int:
     return max(VALUES_PER_FILE // len(data.samples), 1)
 
 
-def shared_data(data: Dataset, design: Design) -> dict[str, Any]:
-    """What the page's scripts know of the study: its genes, samples, sheet and design."""
+def _compared_column(data: Dataset, design: Design) -> str | None:
+    """Series that each lie in one group are its replicates, so the group is what is compared."""
+    if not (design.group and design.series and design.time):
+        return design.group or design.series
+    groups_of_series = data.samples[design.group].groupby(data.samples[design.series]).nunique()
+    return design.group if groups_of_series.max() == 1 else design.series
 
-    def levels(name: str) -> list[str]:
-        return levels_of(data, design, name)
 
+def _gene_panel(data: Dataset, design: Design, results: list[Result]) -> list[list[Any]]:
+    """The groups in which one gene's values are drawn, as label, colour and samples' places."""
+    column = _compared_column(data, design)
+    if not column:
+        return [["all samples", style.BLUE, list(range(len(data.samples)))]]
+    levels = levels_of(data, design, column)
+    # Every result records the order in which the study's classes take their colours.
+    fixed = class_colours(results[0], levels) if results else {}
+    return [
+        [level or "no label", colour, np.flatnonzero(data.samples[column] == level).tolist()]
+        for level, colour in (colours(levels, fixed) | {"": style.PALE}).items()
+    ]
+
+
+def _colour_scale(scale: Colormap) -> list[tuple[float, str]]:
+    return [(stop / 10, to_hex(scale(stop / 10))) for stop in range(11)]
+
+
+def shared_data(data: Dataset, design: Design, results: list[Result]) -> dict[str, Any]:
+    """Return what the page's scripts know of the study: its genes, samples, design and colours."""
     return {
         "genes": data.genes.index.tolist(),
         **_naming(data),
         "samples": data.samples.index.tolist(),
-        "sheet": [[name, cells.tolist(), levels(name)] for name, cells in data.samples.items()],
-        "design": design.model_dump(include={"group", "time", "series", "subject", "outcome"}),
+        "sheet": [[name, cells.tolist()] for name, cells in data.samples.items()],
+        "design": design.model_dump(include={"group", "time", "subject", "outcome"}),
         "shown": design.shown,
         "scale": data.scale,
-        "palette": PALETTE,
+        "genePanel": _gene_panel(data, design, results),
+        "colours": {
+            "plain": style.BLUE,
+            "noLabel": style.PALE,
+            "missing": style.MISSING,
+            "tree": style.INK,
+            "runs": style.RUN_GREYS,
+            "diverging": _colour_scale(style.DIVERGING),
+            "sequential": _colour_scale(style.SEQUENTIAL),
+        },
         "genesPerFile": _genes_per_file(data),
     }
 

@@ -40,14 +40,14 @@ def _table(root: Path, rows: list[Row]) -> list[str]:
     lines = ["| Paper | Conclusion | Here | Decided by |", "|---|---|---|---|"]
     for file in read_yaml(root / "config/papers.yaml")["studies"]:
         study = read_yaml(root / file)
-        own = [row for row in rows if row["study"] == study["name"]]
-        if not own:
+        claims = [row for row in rows if row["study"] == study["name"]]
+        if not claims:
             continue
         cells = [
             f"[{study['title']}](../{file})",
             study.get("conclusion", ""),
-            standing(own).verdict,
-            "<br>".join(map(_compared, deciding(own))),
+            standing(claims).verdict,
+            "<br>".join(map(_compared, deciding(claims))),
         ]
         lines.append(f"| {' | '.join(cells)} |")
     return lines

@@ -5,7 +5,6 @@ from eigenarray.core.dataset import Dataset
 from eigenarray.core.results import Result
 from eigenarray.plotting import fonts
 from eigenarray.report.environment import environment
-from eigenarray.report.references import cited_in
 from eigenarray.report.section import render_section
 
 PAGE = "report.html"
@@ -23,7 +22,6 @@ def write_prediction_page(
         source=source,
         model_hash=model_hash,
         lacking_font=fonts.lacking(result),
-        cited_in=cited_in,
     )
     (result.folder / PAGE).write_text(page, encoding="utf-8")
     return section.plain_finding()

@@ -1,7 +1,7 @@
 """Renders one analysis through its method's template.
 
-A template defines the macros `finding`, `body` and `method`, and may define `worries`. One that
-answers the design's questions also defines `questions`, `answer`, `besides` and perhaps `picture`.
+A template holds the sentences. What they need to have chosen or counted comes from the class `Page`
+in the method's `section.py`, if it has one. docs/report.md lists a template's macros and names.
 """
 
 import math
@@ -14,7 +14,7 @@ import pandas as pd
 from jinja2 import Environment
 from markupsafe import Markup
 
-from eigenarray.analysis.registry import module_of, place_of
+from eigenarray.analysis.registry import method_folders, module_of, place_of
 from eigenarray.analysis.spec import Analysis
 from eigenarray.core import columns, gene_names
 from eigenarray.core.dataset import Dataset
@@ -22,11 +22,11 @@ from eigenarray.core.results import Result
 from eigenarray.core.settings import Where
 from eigenarray.report.explorers import Explorers, View
 from eigenarray.report.page_data import shown_annotation
-from eigenarray.report.references import cite
 from eigenarray.report.wording import one_line
 
 QUESTION = Markup('<span class="question">')
 ROWS_SHOWN = 10
+MOST_QUESTIONS = 12
 
 
 @dataclass(frozen=True)
@@ -51,6 +51,11 @@ class Section:
         """How many samples the finding rests on."""
         summary = self.result.summary
         return summary.get("tested_samples", summary["samples"])
+
+    @property
+    def lead(self) -> Markup:
+        """The section's opening. Several answers lead the page, and are too long to repeat."""
+        return self.besides if len(self.answers) > 1 else self.finding
 
     def plain_finding(self) -> str:
         """The finding as text, with a line for each question."""
@@ -168,9 +173,11 @@ def render_section(
     jinja: Environment, name: str, spec: Analysis, result: Result, data: Dataset
 ) -> Section:
     """The section's parts. Samples that took no part are named here, for every method."""
-    parts = jinja.get_template("parts.html.j2").module
-    layout = _Layout(name, spec, Explorers(data, result), parts)
+    layout = _Layout(name, spec, Explorers(data, result), jinja.globals["parts"])
+    has_page = (method_folders()[spec.method] / "section.py").exists()
+    page = module_of(spec.method, "section").Page(result) if has_page else None
     context = {
+        "page": page,
         "analysis": name,
         "s": result.summary,
         "settings": result.settings,
@@ -186,29 +193,33 @@ def render_section(
         "gene": layout.gene,
         "gene_list": layout.genes,
         "gene_names": layout.names,
-        "cite": cite,
-        "parts": parts,
     }
     template: Any = jinja.get_template(f"{place_of(spec.method)}/section.html.j2")
     macros = template.make_module(context)
     title = spec.title or (spec.heading if name == spec.method else f"{spec.heading}: {name}")
+    say: Any = jinja.globals["say"]
     worries = getattr(macros, "worries", Markup)()
     method = macros.method()
     if omitted := result.summary.get("omitted"):
-        say: Any = jinja.globals["say"]
         worries = say.removed_samples(omitted, title) + worries
         method = say.omitted(omitted) + method
-    questions = getattr(macros, "questions", {})
+    questions = getattr(page, "questions", {})
+    answers = {
+        question: one_line(macros.answer(questions[question]))
+        for question in list(questions)[:MOST_QUESTIONS]
+    }
+    besides = getattr(macros, "besides", Markup)() + say.questions_shown(answers, questions)
+    finding = besides + say.by_question(answers) if len(answers) > 1 else macros.finding()
     return Section(
         name,
         title,
         spec,
         result,
-        finding=one_line(macros.finding()),
+        finding=one_line(finding),
         worries=one_line(worries),
         body=macros.body().strip(),
         method=one_line(method),
-        answers={asked: one_line(macros.answer(own)) for asked, own in questions.items()},
-        besides=one_line(macros.besides() if questions else macros.finding()),
+        answers=answers,
+        besides=one_line(besides if questions else finding),
         picture=one_line(getattr(macros, "picture", Markup)()),
     )

@@ -15,7 +15,6 @@ from eigenarray.plotting import fonts
 from eigenarray.report.assets import SCRIPTS
 from eigenarray.report.environment import environment
 from eigenarray.report.page_data import shared_data, write_values
-from eigenarray.report.references import cited_in
 from eigenarray.report.scorecard import read_scorecard
 from eigenarray.report.section import Section, render_section
 from eigenarray.report.sharing.paths import PathHider
@@ -55,6 +54,12 @@ def _about(folder: Path, stage: str, paths: PathHider) -> dict[str, Any]:
     return about | {"notes": [Note.from_stored(note) for note in about["notes"]]}
 
 
+def _count_is_unsaid(loaded: dict[str, Any], prepared: dict[str, Any]) -> bool:
+    """Whether genes were removed, and the last step does not state how many remain."""
+    last_step = "".join(record["description"] for record in prepared["history"][-1:])
+    return prepared["genes"] < loaded["genes"] and f" {prepared['genes']:,} " not in last_step
+
+
 def _card(study: Study, loaded: dict[str, Any], sections: list[Section]) -> dict[str, Any]:
     figure = _key_figure(study)
     findings = {section.name: section.plain_finding() for section in sections}
@@ -86,21 +91,28 @@ def write_study_page(study: Study, provenance: dict[str, Any], folder: Path) -> 
         render_section(jinja, name, spec, paths.result(folder / name), data)
         for name, spec in study.analyses.items()
     ]
-    lacking_font = {each for section in sections for each in fonts.lacking(section.result)}
+    claims = read_scorecard(folder).to_dict("records")
+    placed = _by_place(sections)
     page = jinja.get_template("study.html.j2").render(
         study=study,
-        shared=shared_data(data, study.design),
+        shared=shared_data(data, study.design, [section.result for section in sections]),
         scripts=SCRIPTS,
-        cited_in=cited_in,
         provenance=provenance,
         settings=yaml.safe_dump(provenance["study"], sort_keys=False, allow_unicode=True),
         loaded=loaded,
         prepared=prepared,
         sections=sections,
-        placed=_by_place(sections),
+        titles={section.name: section.title for section in sections},
+        placed=placed,
+        # A paper's analyses keep the order of its argument.
+        before_data=[] if claims else placed["answer"],
+        after_data=sections if claims else placed["quality"] + placed["exploration"],
+        picture=next((section.picture for section in sections if section.picture), ""),
+        count_is_unsaid=_count_is_unsaid(loaded, prepared),
+        seeds=list(dict.fromkeys(provenance["seeds"].values())) or [study.seed],
         questions=_by_question(sections),
-        lacking_font=lacking_font,
-        claims=read_scorecard(folder).to_dict("records"),
+        lacking_font={each for section in sections for each in fonts.lacking(section.result)},
+        claims=claims,
     )
     (folder / "report.html").write_text(page, encoding="utf-8")
     card = _card(study, loaded, sections)

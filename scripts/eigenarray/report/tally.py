@@ -20,7 +20,7 @@ def together(rows: list[Row]) -> list[list[Row]]:
         name = (row["study"], row["claim"], row["published"], kind)
         seen[*name, row["evidence"]] += 1
         claims.setdefault((*name, seen[*name, row["evidence"]]), []).append(row)
-    return [sorted(own, key=lambda row: row["evidence"] != "stated") for own in claims.values()]
+    return [sorted(claim, key=lambda row: row["evidence"] != "stated") for claim in claims.values()]
 
 
 def _distance(row: Row) -> float:
@@ -63,14 +63,14 @@ def _apart(rows: list[Row]) -> dict[str, tuple[int, int]]:
 def tally(rows: list[Row]) -> Tally:
     """Count these rows of a scorecard."""
     numbers = together([row for row in rows if row["evidence"] in COUNTED and row["published"]])
-    outcomes = [_outcome(own) for own in numbers]
+    outcomes = [_outcome(claim) for claim in numbers]
     matched = Counter(row["evidence"] for row in outcomes if row["verdict"] == "matches")
-    differing = [own for own in numbers if _outcome(own)["verdict"] == "differs"]
+    differing = [claim for claim in numbers if _outcome(claim)["verdict"] == "differs"]
     return Tally(
         stated=matched["stated"],
         inferred=matched["inferred"],
         differ=len(differing),
-        near=sum(min(map(_distance, own)) <= NEAR for own in differing),
+        near=sum(min(map(_distance, claim)) <= NEAR for claim in differing),
         no_data=sum(row["verdict"] == "no data" for row in outcomes),
         apart=_apart(rows),
     )
@@ -88,12 +88,12 @@ class Standing:
 
 def deciding(rows: list[Row]) -> list[list[Row]]:
     """The claims that test the conclusion, each with all of its rows."""
-    return [own for own in together(rows) if any(row["decides"] for row in own)]
+    return [claim for claim in together(rows) if any(row["decides"] for row in claim)]
 
 
 def standing(rows: list[Row]) -> Standing:
     """Decided by the rows marked `decides`. One of them that has no data cannot help it hold."""
-    outcomes = [_outcome(own) for own in deciding(rows)]
+    outcomes = [_outcome(claim) for claim in deciding(rows)]
     tested = [row for row in outcomes if row["verdict"] != "no data"]
     met = sum(row["verdict"] == "matches" for row in tested)
     if not tested:

@@ -47,11 +47,11 @@ def _values(folder: Path, room: float) -> dict[str, str]:
     """All of the genes' values or, if they do not fit, none."""
     files: dict[str, str] = {}
     for script in sorted(folder.glob("_data/values/*.js")):
-        own = {script.relative_to(folder).as_posix(): _packed(value_planes(script))}
-        room -= _size(own)
+        packed = {script.relative_to(folder).as_posix(): _packed(value_planes(script))}
+        room -= _size(packed)
         if room < 0:
             return {}
-        files |= own
+        files |= packed
     return files
 
 
@@ -68,10 +68,10 @@ def _downloads(paths: list[str], contents: Contents, room: float) -> dict[str, s
     for path in sorted(paths, key=turn):
         if sizes[path] > BEST_COMPRESSION * room:
             continue
-        own = {path: _packed(contents.read(path))}
-        if _size(own) <= room:
-            room -= _size(own)
-            files |= own
+        packed = {path: _packed(contents.read(path))}
+        if _size(packed) <= room:
+            room -= _size(packed)
+            files |= packed
     return files
 
 

@@ -3,7 +3,7 @@
 
 const report = (() => {
   const study = JSON.parse(document.getElementById("_study").textContent);
-  const sheet = new Map(study.sheet.map(([name, cells, levels]) => [name, { cells, levels }]));
+  const sheet = new Map(study.sheet);
 
   function element(tag, properties = {}, ...children) {
     const made = document.createElement(tag);
@@ -53,7 +53,7 @@ const report = (() => {
   }
 
   function sampleName(sample) {
-    const cell = (name) => sheet.get(name)?.cells[sample];
+    const cell = (name) => sheet.get(name)?.[sample];
     const { time, subject } = study.design;
     const further = [time, subject].filter((name) => cell(name) && !study.shown.includes(name));
     const facts = [...study.shown.map(cell).filter(Boolean), ...further.map((name) => `${name} ${cell(name)}`)];
@@ -103,14 +103,7 @@ const report = (() => {
     target.on("plotly_click", ({ points }) => choose?.(points[0]));
   }
 
-  // A level has the colour that it has in the static figures.
-  function colour(column, level) {
-    const earlier = study.shown.slice(0, Math.max(study.shown.indexOf(column), 0));
-    const first = earlier.reduce((sum, name) => sum + sheet.get(name).levels.length, 0);
-    return study.palette[(first + level) % study.palette.length];
-  }
-
   const chart = (label, height) => element("div", { class: "chart", role: "img", "aria-label": label, style: `height:${height}px` });
 
-  return { study, sheet, views: {}, contrasts: [], element, button, chooser, plain, number, geneName, geneTitle, entries, count, collator, touch, legend, sampleName, bytes, plot, colour, chart };
+  return { study, sheet, views: {}, contrasts: [], element, button, chooser, plain, number, geneName, geneTitle, entries, count, collator, touch, legend, sampleName, bytes, plot, chart };
 })();

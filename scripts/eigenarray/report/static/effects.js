@@ -2,7 +2,7 @@
 "use strict";
 
 (() => {
-  const { study, element, plain, number } = report;
+  const { element, plain, number } = report;
   const MOST_POINTS = 6000;
   const CLEAREST = 4000;
 
@@ -13,15 +13,19 @@
     const value = (name, row) => columns.get(name)?.[row] ?? NaN;
     const [x, y] = axesOf(value);
     const placed = (row) => Number.isFinite(x.at(row) + y.at(row));
-    const kindOf = (row) => (value("p_maxt", row) <= view.alpha ? 2 : Number(value("q_value", row) <= view.alpha));
+    const passes = (name, row) => value(name, row) <= view.alpha;
+    // A row's place among the layers of plotting/effects.py.
+    const layerOf = (row) => {
+      if (view.kind === "volcano") return passes("p_maxt", row) ? 2 : Number(passes("q_value", row));
+      return passes("q_value", row) ? (y.at(row) > 0 ? 1 : 2) : 0;
+    };
     const all = [...table.genes.keys()].filter(placed);
     const every = Math.max(Math.ceil((all.length - CLEAREST) / (MOST_POINTS - CLEAREST)), 1);
-    const shown = all.filter((row, place) => place < CLEAREST || place % every === 0 || kindOf(row) === 2);
+    const shown = all.filter((row, place) => place < CLEAREST || place % every === 0 || passes("p_maxt", row));
 
-    const looks = [["Neither", "#8c8c8c", "circle"], [`q ≤ ${view.alpha} only`, study.palette[0], "circle"], [`maxT p ≤ ${view.alpha}`, study.palette[1], "triangle-up"]];
-    const traces = looks.map(([name, color, symbol], kind) => {
-      const rows = shown.filter((row) => kindOf(row) === kind);
-      return { x: rows.map(x.at), y: rows.map(y.at), customdata: rows, name, mode: "markers", marker: { color, symbol, size: 4 + 1.5 * kind } };
+    const traces = view.layers.map(([name, color, symbol], layer) => {
+      const rows = shown.filter((row) => layerOf(row) === layer);
+      return { x: rows.map(x.at), y: rows.map(y.at), customdata: rows, name, mode: "markers", marker: { color, symbol, size: layer ? 6 : 4 } };
     });
     const chart = report.chart(label, 460);
     const hints = [report.touch ? "Tap a gene for its values." : "Click a gene for its values. Drag to zoom, and double-click to see all."];

@@ -26,25 +26,9 @@
   document.body.append(panel);
   document.addEventListener("keydown", ({ key }) => key === "Escape" && panel.close());
 
-  // Series that each lie in one group are its replicates, so the group is what is compared.
-  function runColumn() {
-    const { group, series, time } = study.design;
-    if (!(group && series && time)) return group || series;
-    const [groups, courses] = [group, series].map((name) => sheet.get(name).cells);
-    const pairs = new Set(courses.map((course, sample) => JSON.stringify([course, groups[sample]])));
-    return pairs.size === new Set(courses).size ? group : series;
-  }
-
   function runs(values) {
-    const name = runColumn();
-    const { cells, levels } = sheet.get(name) ?? { cells: [], levels: [] };
-    const seen = [...values.keys()].filter((sample) => !Number.isNaN(values[sample]));
-    return [...levels, ""]
-      .map((level, place) => ({
-        label: level || (name ? "no label" : "all samples"),
-        colour: level || !name ? report.colour(name, place) : "#8c8c8c",
-        samples: seen.filter((sample) => (cells[sample] ?? "") === level),
-      }))
+    return study.genePanel
+      .map(([label, colour, samples]) => ({ label, colour, samples: samples.filter((sample) => !Number.isNaN(values[sample])) }))
       .filter((run) => run.samples.length);
   }
 
@@ -61,7 +45,7 @@
       const spread = run.samples.map((_, i) => place + 0.5 * (((i * 0.618 + 0.5) % 1) - 0.5));
       return [points(run.samples, spread), line([place - 0.35, place + 0.35], [middle, middle])];
     }
-    const at = (sample) => parseFloat(sheet.get(along).cells[sample]);
+    const at = (sample) => parseFloat(sheet.get(along)[sample]);
     const known = run.samples.filter((sample) => !Number.isNaN(at(sample)));
     const times = study.design.time ? [...new Set(known.map(at))].sort((a, b) => a - b) : [];
     const means = times.map((time) => mean(known.filter((s) => at(s) === time).map((s) => values[s])));
@@ -74,11 +58,11 @@
     const rows = report.contrasts.flatMap(({ contrast, genes, columns, section }) => {
       const row = genes.indexOf(gene);
       if (row < 0) return [];
-      const own = new Map(columns.map(([name, cells]) => [name, report.number(cells[row])]));
-      const effect = ["log2_fold", "difference"].find((name) => own.has(`${name}_low`));
-      const size = effect ? `${effect.replace("_", " ")} ${own.get(effect)} (${own.get(`${effect}_low`)} to ${own.get(`${effect}_high`)})` : "–";
+      const values = new Map(columns.map(([name, cells]) => [name, report.number(cells[row])]));
+      const effect = ["log2_fold", "difference"].find((name) => values.has(`${name}_low`));
+      const size = effect ? `${effect.replace("_", " ")} ${values.get(effect)} (${values.get(`${effect}_low`)} to ${values.get(`${effect}_high`)})` : "–";
       const name = several ? `${section.id}: ${contrast}` : contrast;
-      return [element("tr", {}, element("th", { scope: "row" }, name), element("td", {}, size), element("td", { class: "number" }, own.get("q_value")))];
+      return [element("tr", {}, element("th", { scope: "row" }, name), element("td", {}, size), element("td", { class: "number" }, values.get("q_value")))];
     });
     const head = element("tr", {}, ...["Contrast", "Effect (95% interval)", "q"].map((name) => element("th", { scope: "col", class: name === "q" ? "number" : "" }, name)));
     return rows.length ? [element("div", { class: "scroll tests", tabindex: 0 }, element("table", {}, element("thead", {}, head), element("tbody", {}, ...rows)))] : [];

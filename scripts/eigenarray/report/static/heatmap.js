@@ -24,11 +24,11 @@ report.views.heatmap = async (view, holder, label) => {
       heights.push(top);
     }
     const where = sideways ? { x: up, y: along, xaxis: "x2" } : { x: along, y: up, yaxis: "y2" };
-    return { ...where, mode: "lines", line: { color: "#333", width: 0.6 }, hoverinfo: "skip", showlegend: false };
+    return { ...where, mode: "lines", line: { color: study.colours.tree, width: 0.6 }, hoverinfo: "skip", showlegend: false };
   }
 
   function strip([name, colours], place) {
-    const cells = view.samples.map((sample) => sheet.get(name).cells[sample]);
+    const cells = view.samples.map((sample) => sheet.get(name)[sample]);
     return colours.map(([level, color]) => {
       const x = [...cells.keys()].filter((column) => cells[column] === level);
       return { type: "bar", x, y: x.map(() => 0.9), base: place, width: 1, yaxis: "y3", marker: { color }, name: plain(level, 24) };
@@ -39,7 +39,7 @@ report.views.heatmap = async (view, holder, label) => {
   function runs(sizes) {
     let start = -0.5;
     const middles = sizes.map((size) => (start += size) - size / 2);
-    const marker = { color: sizes.map((_, i) => (i % 2 ? "#ebebeb" : "#c4c4c4")), line: { color: "#fff", width: 0.5 } };
+    const marker = { color: sizes.map((_, i) => study.colours.runs[i % 2]), line: { color: "#fff", width: 0.5 } };
     const text = sizes.map((_, i) => String(i + 1));
     return [middles, { type: "bar", width: sizes, marker, text, textangle: 0, textposition: "inside", insidetextanchor: "middle", showlegend: false }];
   }
@@ -144,13 +144,12 @@ report.views.heatmap = async (view, holder, label) => {
   const treeBase = view.columnTree.length ? 0.9 : 1;
   const top = treeBase - 0.034 * stripNames.length;
   const bare = { showline: false, ticks: "", automargin: false, tickmode: "array", tickvals: [], tickfont: { size: 10 } };
-  const colours = ["#053061", "#2166ac", "#4393c3", "#92c5de", "#d1e5f0", "#f7f7f7", "#fddbc7", "#f4a582", "#d6604d", "#b2182b", "#67001f"];
   const map = {
-    type: "heatmap", z, zmin: -view.limit, zmax: view.limit, colorscale: colours.map((colour, i) => [i / 10, colour]),
+    type: "heatmap", z, zmin: -view.limit, zmax: view.limit, colorscale: study.colours.diverging,
     colorbar: { orientation: "h", x: 1, xref: "container", xanchor: "right", y: 0, yref: "container", yanchor: "bottom", len: 170, lenmode: "pixels", thickness: 8, outlinewidth: 0, title: { text: plain(view.scale), side: "bottom", font: { size: 10 } }, tickfont: { size: 10 } },
   };
   // Shows through where a value is missing.
-  const ground = { type: "rect", layer: "below", xref: "x domain", yref: "y domain", x0: 0, x1: 1, y0: 0, y1: 1, fillcolor: "#b5b5b5", line: { width: 0 } };
+  const ground = { type: "rect", layer: "below", xref: "x domain", yref: "y domain", x0: 0, x1: 1, y0: 0, y1: 1, fillcolor: study.colours.missing, line: { width: 0 } };
   const layout = {
     margin: { l: 4, r: narrow ? 76 : 170, t: 30, b: 150 },
     barmode: "overlay",

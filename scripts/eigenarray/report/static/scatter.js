@@ -2,35 +2,35 @@
 "use strict";
 
 (() => {
-  const { study, sheet, element, plain, number, legend } = report;
-  const SYMBOLS = ["circle", "square", "triangle-up", "diamond", "triangle-down", "cross", "x"];
+  const { study, element, plain, number, legend } = report;
   const MOST_LEVELS = 24;
 
   report.views.samples = (view, holder, label) => {
-    const colourings = [
-      ...view.own.map(([name, cells]) => ({ name, cells, levels: [...new Set(cells)].sort((a, b) => a - b) })),
-      ...[...sheet].map(([name, { cells, levels }]) => ({ name, levels, cells: view.samples.map((sample) => cells[sample]) })),
-    ];
-    const first = view.own.length ? 0 : colourings.findIndex(({ name }) => name === (view.first ?? study.shown[0] ?? study.design.time));
+    const { colourings } = view;
+    const first = colourings.findIndex(({ name }) => name === view.first);
     const state = { x: 0, y: Math.min(1, view.axes.length - 1), colour: Math.max(first, 0) };
     const chart = report.chart(label, 440);
 
     function draw() {
       const [[xName, x], [yName, y]] = [view.axes[state.x], view.axes[state.y]];
-      const { name, cells, levels } = colourings[state.colour] ?? { cells: x.map(() => "all"), levels: ["all"] };
+      const { name, cells, graded, marks } = colourings[state.colour] ?? { cells: [], marks: [] };
       const size = x.length > 300 ? 5 : 9;
       const trace = (wanted, title, marker) => {
         const rows = [...x.keys()].filter((row) => wanted(cells[row]));
-        return { x: rows.map((r) => x[r]), y: rows.map((r) => y[r]), customdata: rows, mode: "markers", name: plain(title, 30), showlegend: Boolean(name) && !marker(rows).colorbar, marker: { size, ...marker(rows) } };
+        return { x: rows.map((r) => x[r]), y: rows.map((r) => y[r]), customdata: rows, mode: "markers", name: plain(title, 30), showlegend: Boolean(title), marker: { size, ...marker } };
       };
-      const graded = levels.length > 6 && levels.every((level) => Number.isFinite(Number(level))) && state.colour >= view.own.length;
-      const traces = graded
-        ? [trace(Boolean, name, (rows) => ({ color: rows.map((r) => Number(cells[r])), colorscale: "Viridis", colorbar: { thickness: 10, title: { text: plain(name, 20) } } }))]
-        : levels.map((level, place) => trace((cell) => cell === level, level, () => ({ color: report.colour(name, place), symbol: SYMBOLS[place % SYMBOLS.length] })));
-      traces.push(trace((cell) => !cell, "no value", () => ({ color: "#bbb" })));
-      const layout = { xaxis: { title: { text: plain(xName) } }, yaxis: { title: { text: plain(yName) } }, legend, showlegend: graded || levels.length <= MOST_LEVELS };
+      const traces = [];
+      if (graded) {
+        const colorbar = { thickness: 10, title: { text: plain(name, 20) } };
+        traces.push(trace(Boolean, "", { color: cells.filter(Boolean).map(Number), colorscale: study.colours.sequential, colorbar }));
+        traces.push(trace((cell) => !cell, "no label", { color: study.colours.noLabel }));
+      } else {
+        traces.push(...marks.map(([level, color, symbol]) => trace((cell) => cell === level, level || "no label", { color, symbol })));
+      }
+      if (!traces.length) traces.push(trace(() => true, "", { color: study.colours.plain }));
+      const layout = { xaxis: { title: { text: plain(xName) } }, yaxis: { title: { text: plain(yName) } }, legend, showlegend: graded || marks.length <= MOST_LEVELS };
       return report.plot(chart, traces, layout, {
-        describe: ({ customdata: row }) => [study.samples[view.samples[row]], ...(name ? [`${name}: ${cells[row] || "no value"}`] : []), `${number(x[row])}, ${number(y[row])}`],
+        describe: ({ customdata: row }) => [study.samples[view.samples[row]], ...(name ? [`${name}: ${cells[row] || "no label"}`] : []), `${number(x[row])}, ${number(y[row])}`],
       });
     }
 

@@ -4,7 +4,7 @@ import math
 import textwrap
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -16,6 +16,7 @@ from eigenarray.core.results import Result
 from eigenarray.methods.differences.test.tables import effects
 from eigenarray.plotting import heatmap as maps
 from eigenarray.plotting import style
+from eigenarray.plotting.effects import layers
 from eigenarray.plotting.survival import forest_figure
 
 TOP = 50
@@ -23,15 +24,16 @@ NAMED = 8
 IN_FOREST = 20
 MOST_PANELS = 12
 NOTHING_TESTED = "No gene could be tested."
+# As the Methods text names them, and so the figures.
 STATISTICS = {
-    "welch_t": "Welch t",
-    "pooled_t": "Pooled t",
-    "signal_to_noise": "Signal-to-noise",
-    "wilcoxon": "Standardized rank sum",
-    "one_sample_t": "One-sample t",
-    "model_t": "t in the linear model",
+    "welch_t": "Welch's t",
+    "pooled_t": "the pooled t",
+    "signal_to_noise": "signal-to-noise",
+    "wilcoxon": "Wilcoxon's standardized rank sum",
+    "one_sample_t": "the one-sample t",
+    "model_t": "the linear model's t",
     "f": "F",
-    "cox_score": "Cox score",
+    "cox_score": "Cox's score",
 }
 
 
@@ -50,12 +52,16 @@ class Answer:
         """Whether it is of one effect, which goes up or down. An F test is of several."""
         return "moderated_f" not in self.genes or self.genes["moderated_f"].isna().all()
 
-    def passing(self, direction: Literal["up", "down"]) -> pd.DataFrame:
-        """The genes that were found to go this way, the clearest first."""
-        found = self.genes[self.genes["q_value"] <= self.result.settings["alpha"]]
+    @property
+    def found(self) -> pd.DataFrame:
+        """The genes whose q-value passes, the clearest first."""
+        return self.genes[self.genes["q_value"] <= self.result.settings["alpha"]]
+
+    def by_direction(self) -> dict[str, pd.Index]:
+        """Return the ids of the found genes that go `up` and `down`, the clearest first."""
         # Among several contrasts, one with a direction has this column too, empty.
-        is_up = effects(found.drop(columns="moderated_f", errors="ignore")) > 0
-        return found[is_up if direction == "up" else ~is_up]
+        is_up = effects(self.found.drop(columns="moderated_f", errors="ignore")) > 0
+        return {"up": self.found.index[is_up], "down": self.found.index[~is_up]}
 
     @property
     def sides(self) -> tuple[str, str] | None:
@@ -119,16 +125,11 @@ def _volcano_panel(axes: Axes, answer: Answer, *, alone: bool) -> None:
     y = -np.log10(genes[p_axis(result)[0]].clip(lower=1e-300))
     called = genes["q_value"] <= alpha
     strict = genes["p_maxt"] <= alpha
-    layers = [
-        (~called & ~strict, "Neither", style.GREY, "."),
-        (called & ~strict, f"q ≤ {alpha:g} only", style.BLUE, "."),
-        (strict, f"maxT p ≤ {alpha:g}", style.RED, "^"),
-    ]
-    for own, label, colour, marker in layers:
-        name = f"{label} ({own.sum():,})" if alone else label
-        axes.scatter(
-            x[own], y[own], 10, colour, marker=marker, lw=0, alpha=0.8, label=name, rasterized=True
-        )
+    members = [~called & ~strict, called & ~strict, strict]
+    for rows, (label, colour, marker) in zip(members, layers("volcano", alpha), strict=True):
+        name = f"{label} ({rows.sum():,})" if alone else label
+        look: dict[str, Any] = {"marker": marker, "lw": 0, "alpha": 0.8, "rasterized": True}
+        axes.scatter(x[rows], y[rows], 10, colour, label=name, **look)
     if result.settings["min_fold"] > 1 and effect == "log2_fold":
         least = np.log2(result.settings["min_fold"])
         for edge in (-least, least):
@@ -178,15 +179,11 @@ def _ma_panel(axes: Axes, answer: Answer, *, alone: bool) -> None:
     x = answer.genes["average"]
     y = answer.genes[answer.effect_axis[0]]
     called = answer.genes["q_value"] <= alpha
-    layers = [
-        (~called, f"q > {alpha:g}", style.PALE),
-        (called & (y > 0), f"Up, q ≤ {alpha:g}", style.RED),
-        (called & (y < 0), f"Down, q ≤ {alpha:g}", style.BLUE),
-    ]
-    for own, label, colour in layers:
+    members = [~called, called & (y > 0), called & (y < 0)]
+    for rows, (label, colour, marker) in zip(members, layers("ma", alpha), strict=True):
         # Markers of a line draw several times faster than a scatter plot's.
         size = 3 if alone else 2
-        axes.plot(x[own], y[own], ".", color=colour, ms=size, mew=0, label=label, rasterized=True)
+        axes.plot(x[rows], y[rows], marker, c=colour, ms=size, mew=0, label=label, rasterized=True)
     axes.axhline(0, color=style.INK, linewidth=0.6)
     axes.set_xlabel(f"Mean expression ({style.scale_name(answer.result.summary['scale'])})")
 
@@ -298,7 +295,8 @@ def statistics(result: Result) -> Figure:
     alpha = result.settings["alpha"]
     figure, (left, right) = style.panels(1, 2, height=2.8)
     values = genes["statistic"].to_numpy()
-    name = STATISTICS[kind]
+    words = STATISTICS[kind].removeprefix("the ")
+    name = words[0].upper() + words[1:]
     left.hist(values, bins=80, histtype="stepfilled", color=style.BLUE)
     left.set(title="a  Histogram", xlabel=name, ylabel="Genes")
     normal = ndtri((np.arange(len(values)) + 0.5) / len(values))
