@@ -7,7 +7,7 @@ permutation test needs thousands.
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise, starmap
+from itertools import accumulate, pairwise, starmap
 
 import numpy as np
 
@@ -188,11 +188,12 @@ class Procedure:
         # All classifiers' settings lie side by side, so that their errors take one call.
         wrong = np.concatenate(grids, axis=1).argmax(axis=-1) != truth
         errors = [balanced_error(wrong[..., rows], truth[rows], weights[rows]) for rows in of_set]
-        ends = np.cumsum([grid.shape[1] for grid in grids])
+        starts = accumulate((grid.shape[1] for grid in grids), initial=0)
         # Rounded, so that equal errors tie whatever the order of their sums.
-        inner_errors = np.split(np.round(errors, 12), ends[:-1], axis=2)
+        rounded = np.round(errors, 12)
+        inner_errors = [rounded[..., start:end] for start, end in pairwise(starts)]
         for index, curves in enumerate(inner_errors):
-            choices[:, index] = _least(curves)
+            choices[:, index, 0], choices[:, index, 1] = _least(curves)
         if self.costs is not None:
             for index, scores in enumerate(self._chosen(grids, choices[outer])):
                 factors = [sharpness(scores[rows], truth[rows], weights[rows]) for rows in of_set]
@@ -204,14 +205,14 @@ def _at_once(values_each: int) -> int:
     return max(1, VALUES_AT_ONCE // values_each)
 
 
-def _least(errors: Floats) -> Ints:
-    """Return the place of the least error in each of sets x gene counts x settings, as sets x 2.
+def _least(errors: Floats) -> tuple[Ints, Ints]:
+    """Return each set's best gene count and setting, as places in sets x gene counts x settings.
 
     Of equally good candidates it is the last: more genes and more neighbours are the steadier.
     """
     flat = errors.reshape(len(errors), -1)
     last = flat.shape[1] - 1 - flat[:, ::-1].argmin(axis=1)
-    return np.column_stack(np.divmod(last, errors.shape[2]))
+    return np.divmod(last, errors.shape[2])
 
 
 def out_of_fold(repeats: list[HeldOut]) -> Floats:

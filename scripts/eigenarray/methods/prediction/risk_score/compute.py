@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -45,9 +46,9 @@ def questions(job: Job, spec: Spec) -> Iterator[str]:
         yield f"New samples get a score but no group: cut-offs hold within one {job.design.block}."
 
 
-def resample(job: Job, spec: Spec, share: Share) -> Tallies:
+def resample(job: Job, spec: Spec, share: Share, setup: GeneScores | None = None) -> Tallies:
     """Return the concordance under this share of the shuffles."""
-    setup = set_up(job, spec)
+    setup = setup or set_up(job, spec)
     (score,) = setup.scores
     return setup.resample(lambda order: score.concordance(score.validate(order).scores), share)
 
@@ -80,8 +81,8 @@ def compute(job: Job, spec: Spec) -> Findings:
     patients' genes through the same procedure. A log-rank test of cross-validated groups would be
     too liberal, since each patient's group depends on the others' outcomes.
     """
-    null = job.resampled(resample, spec)["concordance"]
     setup = set_up(job, spec)
+    null = job.resampled(partial(resample, setup=setup), spec)["concordance"]
     (score,) = setup.scores
     follow_up = score.endpoint
     validated = score.validate()
