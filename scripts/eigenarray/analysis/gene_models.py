@@ -36,6 +36,8 @@ LIKE_COPIES = 0.95
 GENES_AT_ONCE = 512
 # Counts that are recovered from their logs carry rounding errors far below this.
 ROUNDED_TO_NO_READS = 1e-6
+# At 2 against 2, a group's variance is a single difference, which an outlier explains as well.
+FEWEST_DF_FOR_GROUPS = 3
 COPIES_NOTE = "The replicates proved so alike that they were averaged instead."
 
 
@@ -177,13 +179,15 @@ def fit_genes(
     intensity = level if trend else None
     squares, df = residual_squares(response.values, response.model, response.weights)
     model = response.model
+    residual_df = df.sum(axis=1).max()
+    too_small = spec.variance == "auto" and round(residual_df) < FEWEST_DF_FOR_GROUPS
     about = {
         "notes": notes,
-        "pooled": spec.variance == "pooled" or df.shape[1] == 1,
+        "pooled": spec.variance == "pooled" or df.shape[1] == 1 or too_small,
         "trend": trend,
         "voom": response.weights is not None,
         "subject_correlation": None if model.subjects is None else model.correlation,
-        "residual_df": df.sum(axis=1).max(),
+        "residual_df": residual_df,
     }
     unread = [_with_no_reads(counts, experiment, contrast) for contrast in contrasts]
     pooled = pooled_variances(squares, df, intensity)
@@ -196,5 +200,5 @@ def fit_genes(
     if spec.variance == "by_group":
         variances = fit_variances(squares, df, intensity, LIKENESS[-1:])
         return replace(limma, response=response, variances=variances)
-    variances = fit_variances(squares, df, intensity)
-    return replace(limma, response=response, variances=variances, limma=limma)
+    ours = pooled if too_small else fit_variances(squares, df, intensity)
+    return replace(limma, response=response, variances=ours, limma=limma)
