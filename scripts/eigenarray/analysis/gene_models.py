@@ -82,7 +82,7 @@ def _averaged_if_copies(
     if fitted.correlation < LIKE_COPIES:
         return None
     both = within_strata(experiment), observed_for(experiment, spec)
-    averaged, random = ([len(each.weights_of(own)) for own in contrasts] for each in both)
+    averaged, random = ([len(each.weights_of(contrast)) for contrast in contrasts] for each in both)
     return both[0] if averaged == random else None
 
 
