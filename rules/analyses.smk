@@ -18,7 +18,7 @@ rule resample:
     params:
         method=untracked(lambda wildcards: analysis(wildcards).spec.method),
         settings=untracked(lambda wildcards: analysis(wildcards).settings),
-        fingerprint=stages.resample.fingerprint,
+        receipt=stages.resample.receipt,
     script:
         "../scripts/resample.py"
 
@@ -54,7 +54,7 @@ for method in stages.methods():
         params:
             method=method,
             settings=untracked(lambda wildcards: analysis(wildcards).settings),
-            fingerprint=stages.analyse.fingerprint,
+            receipt=stages.analyse.receipt,
         script:
             "../scripts/analyse.py"
 
@@ -80,6 +80,6 @@ rule draw:
     params:
         method=untracked(lambda wildcards: analysis(wildcards).spec.method),
         figures=untracked(lambda wildcards: list(analysis(wildcards).spec.figures())),
-        fingerprint=stages.draw.fingerprint,
+        receipt=stages.draw.receipt,
     script:
         "../scripts/draw.py"

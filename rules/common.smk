@@ -4,31 +4,35 @@ from pathlib import Path
 # The library lies beside the scripts, so a checkout runs without being installed.
 sys.path.insert(0, str(Path(str(workflow.current_basedir)).parent / "scripts"))
 
-from eigenarray.core.errors import InputError
-from eigenarray.pipeline.fingerprint import ROOT, code
-from eigenarray.pipeline.housekeeping import keep_house
-from eigenarray.pipeline.studies import plan
-from eigenarray.pipeline.results_folder import ResultsFolder
-from eigenarray.pipeline.sources import source_of
-from eigenarray.pipeline.stages import DATA, Stages, untracked, verbatim
-from eigenarray.report.assets import SCRIPTS
+try:
+    from eigenarray.core.errors import InputError
+    from eigenarray.pipeline.housekeeping import keep_house
+    from eigenarray.pipeline.results_folder import ResultsFolder
+    from eigenarray.pipeline.sources import source_of
+    from eigenarray.pipeline.stages import DATA, Stages, untracked
+    from eigenarray.pipeline.studies import CONFIG_FILE, located, plan
+except ModuleNotFoundError as error:
+    sys.exit(
+        f"Error: Snakemake's Python lacks '{error.name}'. Install the workflow's package beside "
+        "Snakemake, with: pip install git+ADDRESS_OF_THE_REPOSITORY (or pip install CLONE)"
+    )
 
-# The examples are only a default: a user's own list of studies replaces them.
-if "studies" not in config:
+# A config that names its own studies or data takes nothing from the default one.
+if "studies" not in config and "dataset" not in config:
 
-    configfile: str(ROOT / "config/config.yaml")
+    configfile: str(located(CONFIG_FILE))
 
 
 try:
-    STUDIES = plan(config)
-    FOLDER = ResultsFolder(Path.cwd(), STUDIES)
-    FOLDER.check()
+    FOLDER = ResultsFolder(Path.cwd(), plan(config))
+    if workflow.is_main_process:
+        FOLDER.check()
 except InputError as error:
     sys.exit(f"Error: {error}")
 
 keep_house(workflow, FOLDER)
 
-stages = Stages(workflow, STUDIES)
+stages = Stages(workflow, FOLDER)
 study = stages.study
 analysis = stages.analysis
 

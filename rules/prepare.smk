@@ -19,7 +19,7 @@ rule load:
     params:
         settings=untracked(lambda wildcards: study(wildcards).for_jobs.dataset.model_dump_json()),
         already_read=untracked(lambda wildcards: study(wildcards).already_read),
-        fingerprint=stages.load.fingerprint,
+        receipt=stages.load.receipt,
     script:
         "../scripts/load.py"
 
@@ -44,7 +44,7 @@ rule prepare:
         runtime=stages.prepare.runtime,
     params:
         settings=untracked(lambda wildcards: study(wildcards).steps),
-        fingerprint=stages.prepare.fingerprint,
+        receipt=stages.prepare.receipt,
     script:
         "../scripts/prepare.py"
 
@@ -68,6 +68,6 @@ rule export:
         runtime=stages.export.runtime,
     params:
         group=untracked(lambda wildcards: study(wildcards).study.design.group),
-        fingerprint=stages.export.fingerprint,
+        receipt=stages.export.receipt,
     script:
         "../scripts/export.py"

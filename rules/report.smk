@@ -12,7 +12,7 @@ rule score:
         "../envs/environment.yaml"
     params:
         claims=untracked(lambda wildcards: str(study(wildcards).for_jobs.claims or "")),
-        fingerprint=stages.score.fingerprint,
+        receipt=stages.score.receipt,
     script:
         "../scripts/score.py"
 
@@ -38,7 +38,7 @@ rule page:
         settings=untracked(lambda wildcards: study(wildcards).for_jobs.model_dump_json()),
         inputs=untracked(lambda wildcards: study(wildcards).inputs.hashes(Path())),
         jobs=untracked(lambda wildcards: study(wildcards).recorded_jobs),
-        fingerprint=stages.page.fingerprint,
+        receipt=stages.page.receipt,
     script:
         "../scripts/study_page.py"
 
@@ -46,19 +46,17 @@ rule page:
 rule entry_page:
     """List the studies."""
     input:
-        ancient([each.path("report.html") for each in STUDIES]),
-        [each.receipt("page") for each in STUDIES],
+        follows=stages.entry_page.follows,
     output:
         page="results/report.html",
         scorecard="results/scorecard.tsv",
-        scripts=[f"results/_scripts/{name}" for name in SCRIPTS],
+        receipt="results/_data/receipts/entry_page.json",
     log:
         "results/_logs/entry_page.log",
     localrule: True
     conda:
         "../envs/environment.yaml"
     params:
-        studies=verbatim(FOLDER.contents()),
-        code=lambda wildcards: code("entry_page", "report/templates/*", "report/static/*"),
+        receipt=stages.entry_page.receipt,
     script:
         "../scripts/entry_page.py"

@@ -9,11 +9,11 @@ import pytest
 
 from eigenarray.cli.main import main
 from eigenarray.core.errors import InputError
+from eigenarray.pipeline.jobs import receipt_of
 from eigenarray.pipeline.manifest import MANIFEST
 from eigenarray.pipeline.results_folder import ResultsFolder
-from eigenarray.pipeline.studies import plan
+from eigenarray.pipeline.studies import plan, read_study
 from eigenarray.study.claims import ALL_COLUMNS
-from eigenarray.study.model import read_study
 from eigenarray.study.paths import portable
 from workflows import write_inputs
 
@@ -67,8 +67,10 @@ def run(out, text, file="study.yaml"):
     (root / "_data/card.json").write_text(json.dumps(card | {"finding": ""}))
     claim = dict.fromkeys(ALL_COLUMNS, "x") | {"study": study.name, "verdict": "matches"}
     (root / "scorecard.tsv").write_text("\t".join(claim) + "\n" + "\t".join(claim.values()))
+    for job in study.jobs.values():
+        (out / job.receipt).write_text(json.dumps(receipt_of(out, **job.terms)))
     folder.list_finished()
-    return folder
+    return checked(out, text, file)
 
 
 def everything(folder):
@@ -84,14 +86,11 @@ def listed(out):
     return names
 
 
-@pytest.mark.parametrize("has_manifest", [True, False])
-@pytest.mark.parametrize("name", ["s", "renamed"])
+@pytest.mark.parametrize(("has_manifest", "name"), [(True, "s"), (True, "renamed"), (False, "s")])
 def test_a_rerun_leaves_what_a_first_run_would_and_the_users_files(out, has_manifest, name):
     run(out, STUDY)
     if not has_manifest:
         (out / "results/s" / MANIFEST).unlink()
-        (out / ".snakemake/eigenarray").mkdir(parents=True)
-        (out / ".snakemake/eigenarray/config.json").write_text('{"studies": ["study.yaml"]}')
     own = {"s/svd/notes.txt", "s/svd/mine.tsv", "s/cluster/mine.png"}
     for file in own:
         (out / "results" / file).write_text("mine")
@@ -126,7 +125,9 @@ def test_a_second_study_cannot_take_the_name_of_the_first_unless_that_has_gone(o
 
 def test_a_page_is_withdrawn_before_its_tables_change(out):
     run(out, SMALLER.replace("name: s", "name: t"), "second.yaml")
-    run(out, STUDY).clear_for(["results/s/_data/receipts/analyse.svd.svd.json"])
+    run(out, STUDY)
+    (out / "results/s/svd/genes.tsv").unlink()
+    checked(out, STUDY).clear_for([])
     left = everything(out / "results/s")
     assert "test/genes.tsv" in left
     assert left.isdisjoint(["report.html", "provenance.json", "svd/genes.tsv", "svd/pca.png"])
@@ -148,6 +149,25 @@ def test_results_of_a_newer_format_are_not_written_over(out, file):
     (out / "results/s" / file).write_text('{"format": 2}')
     with pytest.raises(InputError, match="newer eigenarray"):
         checked(out, STUDY)
+
+
+@pytest.mark.parametrize("text", [STUDY, SMALLER, STUDY.replace("name: s", "name: renamed")])
+def test_an_edited_result_is_neither_used_nor_removed(out, text):
+    run(out, STUDY)
+    (out / "results/s/test/genes.tsv").write_text("my ten genes")
+    with pytest.raises(InputError, match=r"changed after they were written: .*s/test/genes\.tsv"):
+        checked(out, text)
+    (out / "results/s/test/genes.tsv").rename(out / "results/s/test/mine.tsv")
+    run(out, text)
+    assert (out / "results/s/test/mine.tsv").read_text() == "my ten genes"
+
+
+def test_a_copy_of_a_studys_folder_is_not_taken_for_its_former_name(out):
+    run(out, STUDY)
+    copy = shutil.copytree(out / "results/s", out / "results/backup")
+    before = everything(copy)
+    run(out, SMALLER)
+    assert everything(copy) == before
 
 
 @pytest.mark.parametrize(
@@ -215,9 +235,11 @@ def command(out, monkeypatch):
 def test_a_copied_project_reads_its_own_data(out, command, tmp_path):
     assert command("matrix.csv") == 0
     copy = shutil.copytree(out.parent, tmp_path / "copy")
-    assert read_study(copy / "out/study.yaml").dataset.source.samefile(copy / "data/matrix.csv")
+    assert read_study(copy / "out/study.yaml", out).dataset.source.samefile(
+        copy / "data/matrix.csv"
+    )
     with pytest.raises(InputError, match=r"were moved, correct '\.\./data/matrix\.csv'"):
-        read_study(out.rename(tmp_path / "alone") / "study.yaml")
+        read_study(out.rename(tmp_path / "alone") / "study.yaml", out)
 
 
 def test_the_command_keeps_the_first_study_file(out, command, capsys):

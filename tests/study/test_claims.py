@@ -6,11 +6,11 @@ from pydantic import ValidationError
 
 from eigenarray.core.results import Findings, Result
 from eigenarray.core.yaml_files import read_model
+from eigenarray.pipeline.studies import read_study
 from eigenarray.report.entry_page import write_entry_page
 from eigenarray.report.scorecard import read_scorecard
 from eigenarray.report.tally import Tally, standing, tally
 from eigenarray.study.claims import Claim, Claims, judge
-from eigenarray.study.model import read_study
 from helpers import ROOT
 
 GENES = {"table": "genes", "where": {"p": {"below": 0.05}}}
@@ -56,7 +56,7 @@ def test_verdicts_come_from_the_results(tmp_path, read, given, reproduced, verdi
     "path", sorted((ROOT / "resources/claims").glob("*.yaml")), ids=lambda path: path.stem
 )
 def test_shipped_claims_point_at_tables_that_are_made(path):
-    study = read_study(ROOT / "config/studies" / path.name)
+    study = read_study(ROOT / "config/studies" / path.name, ROOT)
     for claim in read_model(path, Claims).root:
         if claim.read:
             assert claim.read.table in [None, *study.analyses[claim.read.analysis].tables()]

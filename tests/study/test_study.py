@@ -2,23 +2,28 @@ import pytest
 
 from eigenarray.analysis.registry import method_names, spec_of
 from eigenarray.core.errors import InputError
-from eigenarray.study.model import read_study
+from eigenarray.core.yaml_files import read_yaml
+from eigenarray.study.model import study_of
 from eigenarray.study.reference import reference_page
 from helpers import ROOT
 
 HEAD = "version: 1\nname: s\ndataset: {paper: golub}\n"
 
 
+def as_written(file):
+    return study_of(read_yaml(file), file, file.parent.joinpath)
+
+
 def read(tmp_path, text):
     (tmp_path / "study.yaml").write_text(text)
-    return read_study(tmp_path / "study.yaml")
+    return as_written(tmp_path / "study.yaml")
 
 
 @pytest.mark.parametrize(
     "path", sorted((ROOT / "config/studies").glob("*.yaml")), ids=lambda path: path.stem
 )
 def test_shipped_studies_are_named_after_their_files(path):
-    assert read_study(path).name == path.stem
+    assert as_written(path).name == path.stem
 
 
 @pytest.mark.parametrize(

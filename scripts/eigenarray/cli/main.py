@@ -12,22 +12,21 @@ from eigenarray.cli.options import parser
 from eigenarray.cli.passed_on import is_question
 from eigenarray.core import process
 from eigenarray.core.errors import DISK_FULL, InputError
-from eigenarray.pipeline.locks import FINISHED_RUN
 
 if TYPE_CHECKING:
     from eigenarray.core.dataset import Dataset
-    from eigenarray.pipeline.plan import StudyPlan
+    from eigenarray.pipeline.results_folder import ResultsFolder
     from eigenarray.study.model import Study
 
 RUNNING_OPTIONS = {"command", "input", "cores", "slurm", "account", "partition"}
 
 
-def _checked_plan(study: "Study", file: Path, folder: Path) -> "StudyPlan":
+def _checked_plan(study: "Study", file: Path, folder: Path) -> "ResultsFolder":
     from eigenarray.pipeline.plan import StudyPlan
     from eigenarray.pipeline.results_folder import ResultsFolder
 
-    planned = StudyPlan(study, file, folder)
-    ResultsFolder(folder, [planned]).check()
+    planned = ResultsFolder(folder, [StudyPlan(study, file, folder)])
+    planned.check()
     return planned
 
 
@@ -39,12 +38,12 @@ def _expect_jobs(options: Namespace, extra: list[str]) -> None:
         warm_up()
 
 
-def _hand_over(loaded: "Dataset", planned: "StudyPlan", extra: list[str]) -> None:
+def _hand_over(loaded: "Dataset", planned: "ResultsFolder", extra: list[str]) -> None:
     """Leave the data for the `load` job, if that has to run, so that they are read only once."""
-
-    target = planned.working / planned.already_read
+    (study,) = planned.studies
+    target = study.working / study.already_read
     shutil.rmtree(target.parent, ignore_errors=True)
-    if not is_question(extra) and not planned.jobs["load"].is_done():
+    if not is_question(extra) and study.receipt("load") in planned.due:
         loaded.write(target.with_name("partial"))
         target.with_name("partial").rename(target)
 
@@ -93,20 +92,20 @@ def _read_and_rehearse(study: "Study") -> "Dataset":
 
 def _from_study_file(options: Namespace, extra: list[str]) -> None:
     from eigenarray.cli.runner import run_workflow, sole_use
-    from eigenarray.study.model import read_study
+    from eigenarray.pipeline.studies import read_study
 
     path = Path(options.input).absolute()
     for name, value in vars(options).items():
         if value is not None and name not in RUNNING_OPTIONS | {"out"}:
             option = name.replace("_", "-")
             raise InputError(f"--{option} does not go with a study file. Set it in {path} instead.")
-    study = read_study(path)
     folder = (options.out or path.parent).resolve()
+    study = read_study(path, folder)
     planned = _checked_plan(study, path, folder)
     loaded = None
     if not study.dataset.paper:
         print(f"Data: {study.dataset.source.resolve()}")
-        if options.command == "check" or not planned.is_done():
+        if options.command == "check" or planned.due:
             _expect_jobs(options, extra)
             loaded = _read_and_rehearse(study)
     if options.command == "run":
@@ -195,26 +194,7 @@ def _from_options(options: Namespace, extra: list[str]) -> None:
 
 
 def _is_study_file(options: Namespace) -> bool:
-    return bool(getattr(options, "input", "").lower().endswith((".yaml", ".yml")))
-
-
-def _folder(options: Namespace) -> Path | None:
-    """Where the results go, if the options say."""
-    if options.out:
-        return Path(options.out).resolve()
-    return Path(options.input).absolute().parent.resolve() if _is_study_file(options) else None
-
-
-def _is_up_to_date(options: Namespace, extra: list[str]) -> bool:
-    folder = _folder(options)
-    if folder is None or not (folder / FINISHED_RUN).exists():
-        return False
-    # An accession's annotation may have failed to load, and is then asked for again.
-    if options.command == "run" and not Path(options.input).exists():
-        return False
-    from eigenarray.cli.runner import found_up_to_date
-
-    return found_up_to_date(folder, options, extra)
+    return bool(options.input.lower().endswith((".yaml", ".yml")))
 
 
 def main(arguments: list[str] | None = None) -> int:
@@ -230,8 +210,6 @@ def main(arguments: list[str] | None = None) -> int:
         for name in ("account", "partition"):
             if getattr(options, name, None) and not options.slurm:
                 raise InputError(f"--{name} goes with --slurm.")
-        if options.command in ("run", "papers", "examples") and _is_up_to_date(options, extra):
-            return 0
         if options.command in ("papers", "examples"):
             _expect_jobs(options, extra)
             _shipped(options, extra)

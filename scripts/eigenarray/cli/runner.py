@@ -14,7 +14,7 @@ from contextlib import ExitStack, chdir, contextmanager, nullcontext
 from pathlib import Path
 from typing import Any, TextIO
 
-from eigenarray.cli import last_run, machine
+from eigenarray.cli import machine
 from eigenarray.cli.passed_on import has_own_settings, is_question, with_absolute_profiles
 from eigenarray.cli.slurm import cancel_leftovers, slurm_arguments, watching_slurm
 from eigenarray.core.errors import DISK_FULL, InputError
@@ -150,8 +150,8 @@ def _arguments(config_file: Path, cores: int | None, *, on_cluster: bool) -> lis
         words += ["--scheduler", "greedy"]
     if cores or not on_cluster:
         words += ["--cores", str(cores or machine.cores())]
-    # Not `code`, which goes by a script's date. Each job's fingerprint has a hash of its code.
-    words += ["--rerun-triggers", "mtime", "params", "input", "software-env"]
+    # Only downloads have tracked parameters. For all other jobs, `jobs_due` decides.
+    words += ["--rerun-triggers", "params", "software-env"]
     return [*words, "--rerun-incomplete", "--keep-going", "--nocolor"]
 
 
@@ -208,17 +208,6 @@ def _run_jobs(arguments: list[str], folder: Path, *, on_cluster: bool) -> None:
         print(UP_TO_DATE)
 
 
-def found_up_to_date(folder: Path, options: Namespace, extra: list[str]) -> bool:
-    """Say so, if this same command has left the folder with nothing to do."""
-    if has_own_settings(extra):
-        return False
-    with sole_use(folder):
-        if not last_run.is_as_left(folder, options):
-            return False
-    print(UP_TO_DATE, folder / RESULTS / "report.html", sep="\n")
-    return True
-
-
 def run_workflow(
     folder: Path, config: dict[str, Any], options: Namespace, extra: list[str]
 ) -> None:
@@ -244,7 +233,5 @@ def run_workflow(
             raise SystemExit(_snakemake(arguments))
         cancel_leftovers(folder)
         _run_jobs(arguments, folder, on_cluster=on_cluster)
-    if not has_own_settings(extra):
-        last_run.remember(folder, config, options)
     if (report := folder / RESULTS / "report.html").exists():
         print(report)

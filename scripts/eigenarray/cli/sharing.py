@@ -4,7 +4,8 @@ import shlex
 from argparse import Namespace
 from pathlib import Path
 
-from eigenarray.core.errors import InputError
+from eigenarray.core.errors import InputError, listing
+from eigenarray.pipeline.jobs import changed_files
 from eigenarray.pipeline.manifest import is_finished, manifests
 from eigenarray.pipeline.plan import RESULTS
 from eigenarray.report.sharing import single_file
@@ -33,6 +34,8 @@ def share(options: Namespace) -> None:
     folder = _study_folder(options.folder)
     if not is_finished(folder):
         raise InputError(f"The study in {folder} is not finished. Run it again to continue.")
+    if changed := changed_files(folder):
+        raise InputError(f"These results are lost or changed: {listing(changed)}. Run it again.")
     shared = single_file.share(folder, options.out, options.max_mb or single_file.MOST_MB)
     print(f"Report: {options.out} ({shared.size / 1e6:.1f} MB)")
     if shared.withheld:

@@ -50,10 +50,15 @@ def code_files(*roots: Path) -> set[Path]:
 
 
 @cache
-def file_hash(path: Path) -> str:
-    """SHA-256 of its content."""
+def _hash(path: Path, state: tuple[int, ...]) -> str:
     with path.open("rb") as stream:
         return hashlib.file_digest(stream, "sha256").hexdigest()
+
+
+def file_hash(path: Path) -> str:
+    """Return the SHA-256 of its content. It is read again only once it has changed."""
+    status = path.stat()
+    return _hash(path, (status.st_ino, status.st_size, status.st_ctime_ns))
 
 
 def code_hashes(*roots: Path) -> list[str]:

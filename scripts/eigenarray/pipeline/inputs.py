@@ -12,14 +12,15 @@ from eigenarray.io.spec import holds_files
 
 @cache
 def sample_files(source: Path) -> list[Path]:
-    """Those in a folder or an archive; none for any other file."""
+    """Those in a folder or an archive, with any that reading would refuse; none for other files."""
     if not holds_files(source):
         return []
     # Late, since the readers load pandas.
-    from eigenarray.io.formats.sample_files import contents
+    from eigenarray.io.formats.sample_files import contents, damaged_samples
 
     with contents(source) as held:
-        return [entry.path for entry in held.kinds]
+        damaged = [entry for entry in damaged_samples(held) if entry.path.is_file()]
+        return [entry.path for entry in [*held.kinds, *damaged]]
 
 
 def files_of(path: Path) -> list[Path]:

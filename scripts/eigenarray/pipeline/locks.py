@@ -9,8 +9,6 @@ from typing import IO
 STATE = Path(".snakemake/eigenarray")
 # Every Snakemake that runs this workflow shares this lock, relative to its working folder.
 WORKFLOW_LOCK = STATE / "workflow.lock"
-# What the last run that succeeded was, and how it left the folder.
-FINISHED_RUN = STATE / "finished.json"
 UNSUPPORTED = (errno.ENOSYS, errno.ENOLCK, errno.EOPNOTSUPP)
 
 

@@ -1,18 +1,15 @@
 """Each study's list of the files that eigenarray writes for it. Nothing else is ever removed."""
 
-import base64
 import json
 import re
 from contextlib import suppress
 from pathlib import Path
 from typing import Self
-from urllib.parse import quote
 
 from pydantic import BaseModel, field_validator
 
 from eigenarray.analysis.registry import method_names, spec_of
 from eigenarray.core.results_format import RESULTS_FORMAT, read_stored
-from eigenarray.study.paths import portable
 
 MANIFEST = "_data/manifest.json"
 # What says that a study is finished, and presents it as one result.
@@ -88,10 +85,9 @@ def _reconstructed(folder: Path) -> Manifest:
     """The manifest of a folder that has none, from what its results say of themselves."""
     present = (path.relative_to(folder).as_posix() for path in folder.rglob("*"))
     files = {file for file in present if COMMON_FILES.fullmatch(file)}
-    files.update(_known_to_snakemake(folder))
     for summary in folder.glob("*/summary.json"):
         files.update(f"{summary.parent.name}/{file}" for file in _analysis_files(summary))
-    return Manifest(study_file=_last_run_from(folder), data=_data_of(folder), files=sorted(files))
+    return Manifest(data=_data_of(folder), files=sorted(files))
 
 
 def _analysis_files(path: Path) -> list[str]:
@@ -105,32 +101,6 @@ def _analysis_files(path: Path) -> list[str]:
         if settings["method"] in method_names():
             files += spec_of(settings["method"]).model_validate(settings).written_files()
     return files
-
-
-def _known_to_snakemake(folder: Path) -> list[str]:
-    """Tables and figures of earlier settings too. Snakemake names its records after the files."""
-    prefix = f"{folder.parent.name}/{folder.name}/"
-    files = []
-    for record in folder.parent.parent.glob(".snakemake/metadata/*"):
-        with suppress(OSError, ValueError):
-            file = base64.urlsafe_b64decode(record.name).decode()
-            if file.startswith(prefix):
-                rule = json.loads(record.read_bytes()).get("rule") or ""
-                if rule.startswith((f"analyse.{folder.name}.", f"draw.{folder.name}.")):
-                    files.append(file.removeprefix(prefix))
-    return files
-
-
-def _last_run_from(folder: Path) -> str | None:
-    """The study file, if the command's last run in the working folder was of this study alone."""
-    working = folder.parent.parent
-    with suppress(OSError, ValueError):
-        config = json.loads((working / ".snakemake/eigenarray/config.json").read_bytes())
-        (file,) = config["studies"]
-        entry_page = (folder.parent / "report.html").read_text(encoding="utf-8")
-        if f'href="{quote(folder.name)}/report.html"' in entry_page:
-            return str(portable(working / file, working))
-    return None
 
 
 def _data_of(folder: Path) -> list[str]:

@@ -1,19 +1,14 @@
 """A folder outside the workflow, in which only files that we wrote are ever replaced or removed."""
 
-import hashlib
 import json
 import shutil
 from pathlib import Path
 
 from eigenarray.core.errors import InputError, listing
+from eigenarray.core.source_files import file_hash
 
 # The hashes of what was written, by file name.
 RECORD = ".eigenarray-files.json"
-
-
-def _hash(file: Path) -> str:
-    with file.open("rb") as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
 def _own_files(folder: Path) -> dict[str, str]:
@@ -27,7 +22,7 @@ def _own_files(folder: Path) -> dict[str, str]:
         raise InputError(f"{record} is damaged. Choose another folder.") from None
     names = {name for name, _ in written}
     files = [file for file in folder.iterdir() if file.name in names and not file.is_symlink()]
-    present = {file.name: _hash(file) for file in files if file.is_file()}
+    present = {file.name: file_hash(file) for file in files if file.is_file()}
     return dict(present.items() & written)
 
 
@@ -46,7 +41,7 @@ def refuse_foreign(folder: Path, names: list[str]) -> None:
 
 def replace_files(source: Path, folder: Path) -> None:
     """Copy the source's files into the folder, in place of all that was written there before."""
-    new = {file.name: _hash(file) for file in source.iterdir()}
+    new = {file.name: file_hash(file) for file in source.iterdir()}
     refuse_foreign(folder, list(new))
     old = _own_files(folder)
     folder.mkdir(parents=True, exist_ok=True)

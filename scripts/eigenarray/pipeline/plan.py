@@ -5,6 +5,7 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property, partial
+from graphlib import TopologicalSorter
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +15,7 @@ from eigenarray.core.cost import Cost
 from eigenarray.pipeline import resources
 from eigenarray.pipeline.fingerprint import ROOT, code, digest, without_paths
 from eigenarray.pipeline.inputs import by_content, content_hash
-from eigenarray.pipeline.jobs import JobPlan
+from eigenarray.pipeline.jobs import RECEIPTS, JobPlan
 from eigenarray.pipeline.manifest import PAGES, Manifest
 from eigenarray.pipeline.resources import Request
 from eigenarray.pipeline.study_inputs import StudyInputs
@@ -69,7 +70,7 @@ class StudyPlan:
         stage, _, analysis = job.partition(".")
         if stage == "analyse":
             job = f"{job}.{self.study.analyses[analysis].method}"
-        return self.path("_data/receipts", f"{job}.json")
+        return self.path(RECEIPTS, f"{job}.json")
 
     def job(
         self,
@@ -84,17 +85,17 @@ class StudyPlan:
         """One entry of `jobs`."""
         receipts = [self.receipt(job) for job in follows]
         fingerprint = digest(*decided_by)
-        planned = JobPlan(
-            self.working, self.receipt(name), receipts, writes, fingerprint, request, group
-        )
+        planned = JobPlan(self.receipt(name), receipts, writes, fingerprint, request, group)
         return {name: planned}
 
     @cached_property
     def jobs(self) -> dict[str, JobPlan]:
-        """All of them, by the names of their logs."""
+        """All of them, by the names of their logs. Each comes after those that it follows."""
         jobs = self._data_jobs()
-        for analysis in self.analyses:
-            jobs |= analysis.jobs()
+        analyses = {analysis.name: analysis for analysis in self.analyses}
+        needs = {name: analysis.spec.needs() for name, analysis in analyses.items()}
+        for name in TopologicalSorter(needs).static_order():
+            jobs |= analyses[name].jobs()
         analysed = [f"analyse.{name}" for name in self.study.analyses]
         request = self.request(copies=3, nanoseconds=200)
         jobs |= self.job(
@@ -145,10 +146,6 @@ class StudyPlan:
             group=group,
         )
         return load | prepare | export
-
-    def is_done(self) -> bool:
-        """Whether every job has run as it would now."""
-        return all(job.is_done() for job in self.jobs.values())
 
     @property
     def already_read(self) -> str:

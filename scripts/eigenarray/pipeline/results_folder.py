@@ -4,18 +4,24 @@ import shutil
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
-from graphlib import TopologicalSorter
+from functools import cached_property
 from pathlib import Path
 
+from eigenarray.core.cost import Cost
 from eigenarray.core.errors import InputError
 from eigenarray.core.results_format import read_stored
+from eigenarray.pipeline.fingerprint import code, digest
+from eigenarray.pipeline.jobs import RECEIPTS, JobPlan, jobs_due, refuse_edited
 from eigenarray.pipeline.manifest import MANIFEST, PAGES, Manifest, by_state, is_finished, manifests
 from eigenarray.pipeline.plan import RESULTS, StudyPlan, find_study_file
+from eigenarray.pipeline.resources import Request
+from eigenarray.report.assets import SCRIPTS
 from eigenarray.study.model import declared_name
 from eigenarray.study.paths import refuse_inputs_within
 
 # What is written in the results folder beside the studies.
-SHARED = ["report.html", "scorecard.tsv", "_downloads", "_logs", "_scripts"]
+SHARED = ["report.html", "scorecard.tsv", "_data", "_downloads", "_logs", "_scripts"]
+ENTRY_PAGE_FILES = ["report/templates/*", "report/static/*"]
 
 
 @dataclass(frozen=True)
@@ -30,8 +36,26 @@ class ResultsFolder:
         """The folder itself."""
         return self.working / RESULTS
 
+    @cached_property
+    def entry_page(self) -> JobPlan:
+        """Return the job that lists all the folder's studies."""
+        files = ["report.html", "scorecard.tsv", *(f"_scripts/{name}" for name in SCRIPTS)]
+        return JobPlan(
+            receipt=f"{RESULTS}/{RECEIPTS}/entry_page.json",
+            follows=[study.receipt("page") for study in self.studies],
+            writes=[f"{RESULTS}/{file}" for file in files],
+            fingerprint=digest(self.contents(), code("entry_page", *ENTRY_PAGE_FILES)),
+            request=Request(lambda: Cost.of(0, copies=0, nanoseconds=0)),
+        )
+
+    @cached_property
+    def due(self) -> set[str]:
+        """Return the receipts of the jobs that must run, as the folder was when first asked."""
+        jobs = [job for study in self.studies for job in study.jobs.values()]
+        return jobs_due(self.working, [*jobs, self.entry_page])
+
     def check(self) -> None:
-        """Raise InputError if the run would overwrite an input, or results that are not its own."""
+        """Raise InputError if the run would overwrite an input, or work that is not its own."""
         present = manifests(self.path)
         written = {self.path / name for name in [*SHARED, *present]}
         written.add(self.working / ".snakemake")
@@ -47,6 +71,8 @@ class ResultsFolder:
                     # A cut file is no obstacle: its job runs again.
                     with suppress(OSError, ValueError):
                         read_stored(summary)
+        for name in [*(study.name for study in self.studies), *self._former_names(present)]:
+            refuse_edited(self.path / name)
 
     def _refuse_taken_name(self, study: StudyPlan, present: Manifest) -> None:
         if present.study_file in (None, study.manifest.study_file):
@@ -62,12 +88,13 @@ class ResultsFolder:
             )
 
     def _former_names(self, present: dict[str, Manifest]) -> list[str]:
-        """The folders of studies that have since been renamed."""
+        """The folders of renamed studies. One beside the study's own folder is a user's copy."""
         planned = {study.name: study.manifest for study in self.studies}
+        new = [manifest for name, manifest in planned.items() if name not in present]
         return [
             name
             for name, manifest in present.items()
-            if name not in planned and any(map(manifest.is_same_study, planned.values()))
+            if name not in planned and any(map(manifest.is_same_study, new))
         ]
 
     def contents(self) -> list[tuple[str, str | None, bool]]:
@@ -83,18 +110,20 @@ class ResultsFolder:
         return [(name, *after[name]) for name in sorted(after)]
 
     def clear_for(self, outputs: Iterable[str]) -> None:
-        """Before any job: remove what is no longer planned, and what these outputs' jobs wrote.
+        """Before any job: remove what is no longer planned, and what any job will write again.
 
+        `outputs` are those of the jobs that Snakemake will run, which may be forced ones too.
         However the run ends, no old file is then left beside a new one.
         """
-        remade = set(outputs)
+        remade = self.due.union(outputs)
         present = manifests(self.path)
         for name in self._former_names(present):
             _remove(self.path / name, [*PAGES, *present.pop(name).files, MANIFEST])
         for study in self.studies:
             folder = self.path / study.name
             written = present.pop(study.name).files if study.name in present else []
-            kept = set(study.files).difference(*map(study.files_of, _outdated(study, remade)))
+            outdated = [name for name, job in study.jobs.items() if job.receipt in remade]
+            kept = set(study.files).difference(*map(study.files_of, outdated))
             if stale := [file for file in written if file not in kept]:
                 _remove(folder, [*PAGES, *stale])
             study.manifest.write(folder)
@@ -114,16 +143,6 @@ class ResultsFolder:
         else:
             for file in ("report.html", "scorecard.tsv"):
                 (self.path / file).unlink(missing_ok=True)
-
-
-def _outdated(study: StudyPlan, remade: set[str]) -> list[str]:
-    """The jobs whose receipts are made again, and all that follow, though the run stop short."""
-    void = set(remade)
-    follows = {job.receipt: job.follows for job in study.jobs.values()}
-    for receipt in TopologicalSorter(follows).static_order():
-        if void.intersection(follows[receipt]):
-            void.add(receipt)
-    return [name for name, job in study.jobs.items() if job.receipt in void]
 
 
 def _remove(folder: Path, files: list[str]) -> None:

@@ -1,6 +1,7 @@
 """What every Snakemake script shares: its log and receipt, one BLAS thread, and plain errors."""
 
 import errno
+import json
 import logging
 import os
 import signal
@@ -14,7 +15,7 @@ from threadpoolctl import threadpool_limits
 
 from eigenarray.core.errors import DISK_FULL, InputError
 from eigenarray.pipeline import locks, provenance
-from eigenarray.pipeline.jobs import write_receipt
+from eigenarray.pipeline.jobs import receipt_of
 
 log = logging.getLogger("eigenarray")
 
@@ -40,8 +41,8 @@ def run(main: Callable[[], None], snakemake: Any) -> None:
     try:
         log.info("started")
         main()
-        if receipt := snakemake.output.get("receipt"):
-            write_receipt(Path(receipt), snakemake.params.fingerprint)
+        if terms := snakemake.params.get("receipt"):
+            Path(terms["receipt"]).write_text(json.dumps(receipt_of(Path(), **terms)), "utf-8")
         log.info("%s%s", provenance.FINISHED, provenance.job_record(time.perf_counter() - started))
     except Exception as error:
         cause = _cause(error)

@@ -9,21 +9,17 @@ from typing import Any
 
 from eigenarray.pipeline.jobs import JobPlan
 from eigenarray.pipeline.plan import AnalysisPlan, StudyPlan
+from eigenarray.pipeline.results_folder import ResultsFolder
 
 # Priorities. Analyses wait for their data, so those come first.
 COMPUTING = 1000
 DATA = 10**9
 
 
-def verbatim(value: Any) -> Callable[[Any], Any]:
-    """A parameter in which Snakemake does not read braces as wildcards."""
-    return lambda wildcards: value
-
-
 def untracked(value_of: Callable[[Any], Any]) -> Callable[[Any, Any], Any]:
     """A parameter whose change reruns nothing, as Snakemake takes it to follow from the output.
 
-    Settings hold paths, which may change. The job's `fingerprint` is tracked in their place.
+    Settings hold paths, which may change. `jobs_due` goes by the job's fingerprint instead.
     """
     return lambda wildcards, output: value_of(wildcards)
 
@@ -33,26 +29,25 @@ class Stage:
     """The functions of one rule. `pattern` is the name of its jobs, with wildcards."""
 
     workflow: Any
-    studies: dict[str, StudyPlan]
+    folder: ResultsFolder
     pattern: str
 
     def _job(self, wildcards: Any) -> JobPlan:
-        return self.studies[wildcards.study].jobs[self.pattern.format(**wildcards)]
+        if self.pattern == "entry_page":
+            return self.folder.entry_page
+        (study,) = (each for each in self.folder.studies if each.name == wildcards.study)
+        return study.jobs[self.pattern.format(**wildcards)]
 
     def follows(self, wildcards: Any) -> list[str]:
-        """The receipts of the jobs that come first. A job whose own is void is made to run.
-
-        Which tables and figures a job writes depends on its settings, and a rule's outputs
-        cannot, so Snakemake alone would not miss them all.
-        """
+        """The receipts of the jobs that come first. A job that is due is made to run."""
         job = self._job(wildcards)
-        if self.workflow.is_main_process and not job.is_done():
+        if self.workflow.is_main_process and job.receipt in self.folder.due:
             self.workflow.dag.forcefiles.add(job.receipt)
         return job.follows
 
-    def fingerprint(self, wildcards: Any) -> str:
-        """Changes with the settings, input files and code that decide the job's result."""
-        return self._job(wildcards).fingerprint
+    def receipt(self, wildcards: Any, output: Any) -> dict[str, Any]:
+        """What the job's script needs to write its receipt. It is `untracked`, by `output`."""
+        return self._job(wildcards).terms
 
     def longest_first(self, wildcards: Any) -> int:
         """A priority for computing, above that of drawing, so that no long job starts last."""
@@ -71,7 +66,7 @@ class Stage:
         asked = self._job(wildcards).request.threads()
         if not (self.workflow.is_main_process and self.workflow.local_exec):
             return asked
-        analyses = sum(len(each.study.analyses) for each in self.studies.values())
+        analyses = sum(len(each.study.analyses) for each in self.folder.studies)
         return max(asked, (self.workflow.resource_settings.cores or 1) // analyses)
 
     def mem_mb(self, wildcards: Any, attempt: int) -> int:
@@ -86,21 +81,23 @@ class Stage:
 class Stages:
     """The stages of a run of these studies."""
 
-    def __init__(self, workflow: Any, studies: list[StudyPlan]) -> None:
+    def __init__(self, workflow: Any, folder: ResultsFolder) -> None:
+        studies = folder.studies
         self._studies = {study.name: study for study in studies}
         self._analyses = {
             (study.name, analysis.name): analysis
             for study in studies
             for analysis in study.analyses
         }
-        self.load = Stage(workflow, self._studies, "load")
-        self.prepare = Stage(workflow, self._studies, "prepare")
-        self.export = Stage(workflow, self._studies, "export")
-        self.resample = Stage(workflow, self._studies, "resample.{analysis}.{shard}")
-        self.analyse = Stage(workflow, self._studies, "analyse.{analysis}")
-        self.draw = Stage(workflow, self._studies, "draw.{analysis}")
-        self.score = Stage(workflow, self._studies, "score")
-        self.page = Stage(workflow, self._studies, "page")
+        self.load = Stage(workflow, folder, "load")
+        self.prepare = Stage(workflow, folder, "prepare")
+        self.export = Stage(workflow, folder, "export")
+        self.resample = Stage(workflow, folder, "resample.{analysis}.{shard}")
+        self.analyse = Stage(workflow, folder, "analyse.{analysis}")
+        self.draw = Stage(workflow, folder, "draw.{analysis}")
+        self.score = Stage(workflow, folder, "score")
+        self.page = Stage(workflow, folder, "page")
+        self.entry_page = Stage(workflow, folder, "entry_page")
 
     def study(self, wildcards: Any) -> StudyPlan:
         """The study that a job belongs to."""

@@ -1,6 +1,7 @@
 """The study file: a dataset, its preparation, and named analyses."""
 
 import os
+from collections.abc import Callable
 from functools import partial, reduce
 from graphlib import CycleError, TopologicalSorter
 from operator import or_
@@ -13,11 +14,12 @@ from eigenarray.analysis.registry import method_names, spec_of
 from eigenarray.analysis.spec import Analysis
 from eigenarray.core.errors import InputError, suggestion
 from eigenarray.core.settings import Design, Name, Seed, Settings
-from eigenarray.core.yaml_files import read_model, read_yaml
+from eigenarray.core.yaml_files import read_yaml, validated
 from eigenarray.io.spec import DatasetSettings
 from eigenarray.preparation.spec import Step
 
 STUDY_FORMAT = 1
+DEFAULT_NAME = "study"
 
 if TYPE_CHECKING:
     AnyAnalysis = Analysis
@@ -30,9 +32,9 @@ else:
 class Study(Settings):
     """One YAML file."""
 
-    version: Annotated[int, Field(ge=1, le=STUDY_FORMAT)]
+    version: Annotated[int, Field(ge=1, le=STUDY_FORMAT)] = 1
     """The version of this file format: 1."""
-    name: Name
+    name: Name = DEFAULT_NAME
     """The study's folder under `results/`: letters, digits, `_` and `-`."""
     title: str | None = None
     """The heading of its page. Default: the name."""
@@ -47,9 +49,11 @@ class Study(Settings):
     design: Design = Design()
     """What the sample sheet's columns mean."""
     prepare: list[Step] = []
-    """Steps, applied in this order."""
-    analyses: dict[Name, AnyAnalysis]
-    """Analyses by name. A name that is a method's needs no `method`."""
+    """Steps, applied in this order. If this is left out, counts and linear values get the steps
+    that the command would choose, and logs stay as they are. `[]` means none."""
+    analyses: dict[Name, AnyAnalysis] = {}
+    """Analyses by name. A name that is a method's needs no `method`. If this is left out, they are
+    those that the command would choose for the design."""
     claims: Path | None = None
     """A file of published values to set beside the results."""
     conclusion: str | None = None
@@ -95,7 +99,9 @@ class Study(Settings):
             TopologicalSorter({name: a.needs() for name, a in self.analyses.items()}).prepare()
         except CycleError as error:
             raise ValueError(f"analyses need each other: {' -> '.join(error.args[1])}") from error
-        if self.key_figure and self.key_figure not in self.figures():
+        if self.dataset.paper and "analyses" not in self.model_fields_set:
+            raise ValueError("a study of a paper must list its analyses")
+        if self.key_figure and self.analyses and self.key_figure not in self.figures():
             hint = suggestion(self.key_figure, self.figures())
             raise ValueError(f"key_figure: there is no '{self.key_figure}'. {hint}")
         return self
@@ -120,6 +126,13 @@ class Study(Settings):
             found += [own for own in further if own in self.analyses and own not in found]
         return found
 
+    @property
+    def lacks_defaults(self) -> bool:
+        """Say whether its steps or analyses were left out, and must be chosen from the data."""
+        given = self.model_fields_set
+        may_need_steps = "prepare" not in given and self.dataset.scale in (None, "counts", "linear")
+        return not self.dataset.paper and (may_need_steps or "analyses" not in given)
+
     def figures(self) -> list[str]:
         """Every figure, as `ANALYSIS/FIGURE`."""
         return [f"{name}/{figure}" for name, a in self.analyses.items() for figure in a.figures()]
@@ -136,21 +149,21 @@ def locate(given: Path, study_file: Path) -> Path:
     return study_file.parent.resolve() / os.path.expanduser(given)  # noqa: PTH111
 
 
-def _found(given: Path, key: str, study_file: Path) -> Path:
-    found = locate(given, study_file)
-    if not found.is_file() and not (key == "matrix" and found.is_dir()):
-        raise InputError(
-            f"{study_file}: {key}: there is no file {found}\nA path starts from the study file's "
-            f"folder. If that or the data were moved, correct '{given}' in the study file."
-        )
-    return found
+def study_of(content: Any, origin: Path, find: Callable[[Path], Path]) -> Study:
+    """Return the study that the file `origin` holds as `content`. `find` makes a path absolute."""
 
+    def found(given: Path, key: str) -> Path:
+        path = find(given)
+        if not path.is_file() and not (key == "matrix" and path.is_dir()):
+            raise InputError(
+                f"{origin}: {key}: there is no file {path}\nIf the study or the data were moved, "
+                f"correct '{given}'."
+            )
+        return path
 
-def read_study(path: Path) -> Study:
-    """The study, with its paths made absolute."""
-    study = read_model(path, Study)
+    study = validated(content, Study, origin)
     for owner, key in study.file_settings():
-        owner.change_files(key, partial(_found, key=key, study_file=path))
+        owner.change_files(key, partial(found, key=key))
     return study
 
 
@@ -160,4 +173,4 @@ def declared_name(path: Path) -> str | None:
         content = read_yaml(path)
     except InputError:
         return None
-    return content.get("name") if isinstance(content, dict) else None
+    return content.get("name", DEFAULT_NAME) if isinstance(content, dict) else None

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from eigenarray.core.dataset import Dataset
 from eigenarray.core.errors import InputError, listing
@@ -105,22 +105,33 @@ def _shape(entry: Entry) -> str:
     return re.sub(r"\d+", "0", _file_name(entry))
 
 
+def _beside_samples(held: Contents) -> list[Entry]:
+    """Return the other files that have the folder and the suffix of a sample's file."""
+
+    def place(entry: Entry) -> tuple[PurePath, str]:
+        return entry.name.parent, Path(_file_name(entry)).suffix
+
+    places = set(map(place, held.kinds))
+    return [entry for entry in held.others if place(entry) in places]
+
+
+def damaged_samples(held: Contents) -> list[Entry]:
+    """Return the other files that are named like the samples', or lie empty beside them."""
+    shapes = set(map(_shape, held.kinds))
+    empty = {entry for entry in _beside_samples(held) if not entry.head()}
+    return [entry for entry in held.others if _shape(entry) in shapes or entry in empty]
+
+
 def _passed_over(held: Contents, kind: Kind) -> list[Note]:
     """A note on the files beside the samples'. Raises if one is named alike, or is empty."""
-    shapes = set(map(_shape, held.kinds))
-    places = {(entry.name.parent, Path(_file_name(entry)).suffix) for entry in held.kinds}
-    near = []
-    for entry in held.others:
-        beside = (entry.name.parent, Path(_file_name(entry)).suffix) in places
-        if _shape(entry) in shapes or (beside and not entry.head()):
-            # Names a cut gzip file or a lost link as such.
-            entry.read()
-            raise InputError(
-                f"{entry.path} is named like the {kind.title} files beside it, and is not one. "
-                "Replace it, or move it away."
-            )
-        if beside:
-            near.append(entry.name)
+    for entry in damaged_samples(held):
+        # Names a cut gzip file or a lost link as such.
+        entry.read()
+        raise InputError(
+            f"{entry.path} is named like the {kind.title} files beside it, and is not one. "
+            "Replace it, or move it away."
+        )
+    near = [entry.name for entry in _beside_samples(held)]
     text = f"These are no {kind.title} files, and were passed over: {listing(near)}."
     return [Note(text)] if near else []
 
