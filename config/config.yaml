@@ -1,4 +1,4 @@
-# What `snakemake` runs. As it stands, that is the bundled examples, which need no download.
+# What `snakemake --cores all` runs. As it stands, that is the bundled examples.
 studies:
   - config/studies/leukemia.yaml
   - config/studies/lymphoma.yaml

@@ -1,9 +1,13 @@
 import gzip
+import re
+import sys
 import tomllib
+from importlib.metadata import packages_distributions
 
 import pytest
 import yaml
 from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 
 from eigenarray.pipeline.resources import Cost, Request, estimated_values
 from helpers import ROOT
@@ -32,6 +36,17 @@ def test_conda_has_pips_pins_for_all_that_a_job_imports():
     for wanted in map(Requirement, PROJECT["project"]["dependencies"]):
         assert PINS[wanted.name] in wanted.specifier
         assert wanted.name in conda or wanted.name.startswith(("snakemake", "pygments"))
+
+
+def test_every_library_that_is_imported_is_declared():
+    project = PROJECT["project"]
+    wanted = [*project["dependencies"], *project["optional-dependencies"]["h5ad"]]
+    declared = {canonicalize_name(Requirement(line).name) for line in wanted}
+    code = "\n".join(path.read_text() for path in (ROOT / "scripts").rglob("*.py"))
+    imported = set(re.findall(r"^ *(?:import|from(?= \S+ import)) (\w+)", code, re.MULTILINE))
+    libraries = imported - sys.stdlib_module_names - {"eigenarray"}
+    packages = packages_distributions()
+    assert {canonicalize_name(packages[name][0]) for name in libraries} - declared == set()
 
 
 def test_the_wheel_lists_every_script():

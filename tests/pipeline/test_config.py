@@ -92,7 +92,7 @@ def test_the_commented_example_runs_by_typing_snakemake(tmp_path):
     config = tmp_path / "config/config.yaml"
     below_the_list = config.read_text().split("\n\n", 1)[1]
     config.write_text(re.sub("(?m)^# ", "", below_the_list))
-    subprocess.run([BIN / "snakemake"], cwd=tmp_path, check=True)
+    subprocess.run([BIN / "snakemake", "--cores", "all"], cwd=tmp_path, check=True)
     assert "AML - ALL" in (tmp_path / "results/my-study/test/contrasts.tsv").read_text()
     assert [path.name for path in (tmp_path / "results").glob("[!_]*/")] == ["my-study"]
 

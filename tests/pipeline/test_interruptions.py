@@ -6,7 +6,7 @@ import time
 import psutil
 import pytest
 
-from workflows import BIN, eigenarray, tables
+from workflows import BIN, eigenarray, tables, write_inputs
 
 pytestmark = pytest.mark.full
 
@@ -45,17 +45,61 @@ def test_a_run_killed_in_each_stage_continues_to_the_clean_tables(new_study, cle
     assert (results / "_data/prepared/matrix.parquet").stat().st_mtime_ns == prepared
 
 
-def test_a_full_disk_is_named_and_the_run_continues_once_there_is_room(new_study, clean_tables):
-    folder = new_study("full")
+@pytest.mark.parametrize("number", [signal.SIGKILL, signal.SIGTERM, signal.SIGINT])
+def test_jobs_end_with_the_command(tmp_path, number):
+    inputs = write_inputs(tmp_path, genes=2000, samples=60)
+    options = ["--only", "test", "--permutations", "20000000", "--out", tmp_path / "out"]
+    log = tmp_path / "out/results/matrix/_logs"
+    command = [BIN / "eigenarray", "run", *inputs, *options]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as process:
+        while not any(log.glob("[ar]*.test*.log")):
+            assert process.poll() is None
+            time.sleep(0.05)
+        family = psutil.Process(process.pid).children(recursive=True)
+        process.send_signal(number)
+        # The job would take many minutes. Each process of the run holds this pipe open.
+        _, said = process.communicate(timeout=60)
+    assert len(family) > 1
+    assert said in (b"", b"Stopped. The same command continues from here.\n")
+    _, alive = psutil.wait_procs(family, timeout=5)
+    assert all(each.status() == psutil.STATUS_ZOMBIE for each in alive)
+
+
+def test_a_long_temporary_folder_will_do(tmp_path):
+    temporary = tmp_path / ("scratch" * 15)
+    temporary.mkdir()
+    options = ["--only", "svd", "--out", tmp_path / "out"]
+    eigenarray(
+        "run", *write_inputs(tmp_path), *options, env=os.environ | {"TMPDIR": str(temporary)}
+    )
+    assert (tmp_path / "out/results/report.html").is_file()
+
+
+@pytest.mark.parametrize("kilobytes", [400_000, 900_000, 2_000_000])
+def test_too_little_memory_is_named_and_the_least_that_is_asked_for_will_do(tmp_path, kilobytes):
+    run = [BIN / "eigenarray", "run", *write_inputs(tmp_path), "--out", tmp_path / "out"]
+    limited = ["bash", "-c", f'ulimit -v {kilobytes}; "$@"', "-", *run]
+    done = subprocess.run(limited, capture_output=True, text=True, timeout=300)
+    assert done.returncode == (kilobytes < 2_000_000), done.stderr
+    assert ("virtual memory" in done.stderr) == (kilobytes < 2_000_000)
+
+
+# The larger disk fills only as the entry page's scripts are copied.
+@pytest.mark.parametrize("size", ["300k", "5m"])
+def test_a_full_disk_is_named_and_the_run_continues_once_there_is_room(
+    new_study, clean_tables, size
+):
+    folder = new_study(f"full-{size}")
     (folder / "results").mkdir()
-    script = """
-        mount -t tmpfs -o size=300k tmpfs results && ! "$0" run study.yaml &&
+    script = f"""
+        mount -t tmpfs -o size={size} tmpfs results && ! "$0" run study.yaml &&
         mount -o remount,size=50m results && "$0" run study.yaml && cp -r results kept"""
     done = subprocess.run(
         ["unshare", "-m", "bash", "-c", script, BIN / "eigenarray"],
         cwd=folder,
         capture_output=True,
         text=True,
+        timeout=300,
     )
     assert done.returncode == 0, done.stderr
     assert done.stderr.startswith("Error: The disk is full.") and "Traceback" not in done.stderr

@@ -1,9 +1,12 @@
 """Numba's cache never gives code that was compiled for something else."""
 
+import errno
 import importlib
 import shutil
 import subprocess
 import sys
+
+import pytest
 
 from eigenarray.core.source_files import PACKAGE
 
@@ -45,3 +48,38 @@ def test_a_change_to_what_a_kernel_imports_is_seen(tmp_path):
     for factor in ("2", "3"):
         (library / "constant.py").write_text(f"FACTOR = {factor}")
         assert subprocess.check_output(command, cwd=tmp_path, text=True).strip() == factor
+
+
+@pytest.fixture
+def kernel(tmp_path, monkeypatch):
+    monkeypatch.setattr("numba.config.CACHE_DIR", str(tmp_path))
+    (tmp_path / "fresh_kernel.py").write_text(KERNEL)
+    monkeypatch.syspath_prepend(tmp_path)
+    yield importlib.import_module("fresh_kernel")
+    del sys.modules["fresh_kernel"]
+
+
+@pytest.mark.parametrize("pattern", ["*.nbc", "*.nbi"])
+def test_a_damaged_cache_is_filled_again(kernel, tmp_path, pattern):
+    assert kernel.double(1) == 2
+    (file,) = tmp_path.rglob(pattern)
+    file.write_bytes(b"")
+    for hits in (0, 1):
+        importlib.reload(kernel)
+        assert kernel.double(1) == 2
+        assert len(kernel.double.stats.cache_hits) == hits
+
+
+def test_a_full_cache_stops_no_kernel(kernel, monkeypatch):
+    def full(*paths):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr("os.replace", full)
+    assert kernel.double(1) == 2
+
+
+def test_numbas_own_cache_serves_if_a_private_name_has_gone(kernel, tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "eigenarray.stats.kernel_cache", None)
+    assert kernel.double(1) == 2
+    (file,) = tmp_path.rglob("*.nbc")
+    assert "labelled" not in file.name

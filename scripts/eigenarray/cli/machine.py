@@ -2,8 +2,14 @@
 
 import math
 import os
+import resource
 from collections.abc import Iterator
 from pathlib import Path
+
+from eigenarray.core.errors import InputError
+
+# With less, the libraries hang or crash as they load. They reserve far more than they use.
+LEAST_ADDRESS_SPACE = 2 * 10**9
 
 
 def _cgroup_folders(root: Path) -> Iterator[Path]:
@@ -30,6 +36,16 @@ def memory_mb(root: Path = Path("/")) -> int:
     for folder in _cgroup_folders(root):
         limits += _numbers(folder / "memory.max", folder / "memory.limit_in_bytes")
     return min(limits) // 10**6
+
+
+def require_address_space() -> None:
+    """Raise InputError if this process may map too little memory to load the libraries."""
+    limit, _ = resource.getrlimit(resource.RLIMIT_AS)
+    if 0 <= limit < LEAST_ADDRESS_SPACE:
+        raise InputError(
+            f"This process may use {limit / 1e9:.1f} GB of virtual memory, and needs at least "
+            f"{LEAST_ADDRESS_SPACE / 1e9:.0f}. Raise `ulimit -v`, or the job's request for memory."
+        )
 
 
 def cores(root: Path = Path("/")) -> int:

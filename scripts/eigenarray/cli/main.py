@@ -1,6 +1,5 @@
 """The commands. Heavy libraries are imported late, so that --help answers at once."""
 
-import errno
 import io
 import shutil
 import sys
@@ -8,10 +7,11 @@ from argparse import Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from eigenarray.cli import machine
 from eigenarray.cli.options import parser
 from eigenarray.cli.passed_on import is_question
 from eigenarray.core import process
-from eigenarray.core.errors import DISK_FULL, InputError
+from eigenarray.core.errors import InputError, cause_of
 
 if TYPE_CHECKING:
     from eigenarray.core.dataset import Dataset
@@ -207,6 +207,7 @@ def main(arguments: list[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
+        machine.require_address_space()
         for name in ("account", "partition"):
             if getattr(options, name, None) and not options.slurm:
                 raise InputError(f"--{name} goes with --slurm.")
@@ -222,9 +223,8 @@ def main(arguments: list[str] | None = None) -> int:
         else:
             _expect_jobs(options, extra)
             _from_options(options, extra)
-    except (InputError, OSError) as error:
-        full = isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT)
-        print(f"Error: {DISK_FULL if full else error}", file=sys.stderr)
+    except (InputError, OSError, MemoryError) as error:
+        print(f"Error: {cause_of(error)}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         print("Stopped. The same command continues from here.", file=sys.stderr)

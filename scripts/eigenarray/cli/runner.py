@@ -1,6 +1,7 @@
 """Runs the Snakefile in a folder, with progress by stage and a plain account of any failure."""
 
 import json
+import multiprocessing
 import os
 import shlex
 import shutil
@@ -112,18 +113,33 @@ def _output_to(file: Path) -> Iterator[TextIO]:
 
 @contextmanager
 def _passing_on_interrupts() -> Iterator[None]:
-    """Snakemake stops its jobs at Ctrl-C, and then returns as if one had failed."""
+    """End the jobs at Ctrl-C or SIGTERM. Snakemake would then return as if one had failed."""
+    from snakemake.logging import logger
+
     interrupts = []
 
     def interrupt(number: int, frame: object) -> None:
         interrupts.append(number)
+        for job in multiprocessing.active_children():
+            job.kill()
         raise KeyboardInterrupt
 
-    before = signal.signal(signal.SIGINT, interrupt)
+    def take_back_sigterm(record: object) -> bool:
+        # Snakemake sets a handler of its own, which would wait for the jobs.
+        if threading.current_thread() is threading.main_thread():
+            signal.signal(signal.SIGTERM, interrupt)
+        return True
+
+    before = {
+        number: signal.signal(number, interrupt) for number in (signal.SIGINT, signal.SIGTERM)
+    }
+    logger.addFilter(take_back_sigterm)
     try:
         yield
     finally:
-        signal.signal(signal.SIGINT, before)
+        logger.removeFilter(take_back_sigterm)
+        for number, handler in before.items():
+            signal.signal(number, handler)
     if interrupts:
         raise KeyboardInterrupt
 

@@ -103,8 +103,9 @@ def watching_slurm(folder: Path) -> Iterator[dict[Any, str]]:
     from snakemake_executor_plugin_slurm import Executor
 
     failures: dict[Any, str] = {}
-    report_error = Executor.report_job_error
-    report_success = Executor.report_job_success
+    # A plugin that lacks these never calls ours, and a failure is then told without Slurm's words.
+    report_error: Any = getattr(Executor, "report_job_error", None)
+    report_success: Any = getattr(Executor, "report_job_success", None)
 
     def note_the_name(record: logging.LogRecord) -> bool:
         if name := re.fullmatch(r"SLURM run ID: (\S+)", str(record.msg)):

@@ -1,5 +1,6 @@
 """The error that users can mend themselves, and the phrases its messages share."""
 
+import errno
 from collections.abc import Iterable
 from difflib import get_close_matches
 
@@ -25,3 +26,16 @@ def suggestion(typed: str, known: Iterable[str]) -> str:
     if nearest := get_close_matches(typed.casefold(), spellings, n=1):
         return f"Did you mean '{spellings[nearest[0]]}'?"
     return f"Choose from {listing(spellings.values(), 20)}." if spellings else "There are none."
+
+
+def cause_of(error: Exception) -> str:
+    """Return what a user is told of this error."""
+    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+        return DISK_FULL
+    if isinstance(error, MemoryError):
+        return "The memory has run out. Give the run more, or fewer --cores."
+    return (
+        str(error)
+        if isinstance(error, InputError | OSError)
+        else f"{type(error).__name__}: {error}"
+    )

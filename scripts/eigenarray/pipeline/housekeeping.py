@@ -1,6 +1,7 @@
 """Holds the lock and clears stale files, also when another workflow uses this one as a module."""
 
 import logging
+from contextlib import suppress
 from typing import IO, Any
 
 from snakemake.logging import logger
@@ -25,7 +26,9 @@ class _Housekeeper(logging.Handler):
         if event == LogEvent.RUN_INFO and not self._started and not self._workflow.dryrun:
             self._before_the_first_job()
         elif event == LogEvent.ERROR and self._started:
-            self._folder.list_finished()
+            # On a full disk, an error here would leave Snakemake waiting for the failed job.
+            with suppress(OSError):
+                self._folder.list_finished()
 
     def _before_the_first_job(self) -> None:
         # Tells `eigenarray` and `make` that Snakemake's own lock on this folder is not stale.

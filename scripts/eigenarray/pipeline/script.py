@@ -1,6 +1,5 @@
 """What every Snakemake script shares: its log and receipt, one BLAS thread, and plain errors."""
 
-import errno
 import json
 import logging
 import os
@@ -13,7 +12,7 @@ from typing import Any
 
 from threadpoolctl import threadpool_limits
 
-from eigenarray.core.errors import DISK_FULL, InputError
+from eigenarray.core.errors import InputError, cause_of
 from eigenarray.pipeline import locks, provenance
 from eigenarray.pipeline.jobs import receipt_of
 
@@ -45,12 +44,6 @@ def run(main: Callable[[], None], snakemake: Any) -> None:
             Path(terms["receipt"]).write_text(json.dumps(receipt_of(Path(), **terms)), "utf-8")
         log.info("%s%s", provenance.FINISHED, provenance.job_record(time.perf_counter() - started))
     except Exception as error:
-        cause = _cause(error)
+        cause = cause_of(error)
         log.error("%s%s", provenance.FAILED, cause, exc_info=not isinstance(error, InputError))
         sys.exit(f"\nError: {cause}\nLog: {Path(log_file).resolve()}\n")
-
-
-def _cause(error: Exception) -> str:
-    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
-        return DISK_FULL
-    return str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"

@@ -8,6 +8,7 @@ import multiprocessing
 import os
 import runpy
 import subprocess
+import tempfile
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -18,18 +19,38 @@ from typing import Any
 
 # BLAS results differ in their last bits with the number of threads.
 ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "MKL_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
+OWN_ENVIRONMENT = ["conda_env", "container_img", "env_modules", "bench_record"]
 _FORKS = multiprocessing.get_context("forkserver")
 _STARTING = threading.Lock()
 
 
-def warm_up() -> None:
-    """Begin to load the libraries, in the background. The process ends when this one does."""
+def warm_up() -> bool:
+    """Begin to load the libraries in the background, and say whether that could be started."""
     os.environ.update(ONE_THREAD)
     _FORKS.set_forkserver_preload(["eigenarray.pipeline.libraries"])
-    forkserver.ensure_running()
+    with _STARTING:
+        usual = tempfile.gettempdir()
+        # The server's socket lies there, and a socket's path has at most 104 bytes.
+        tempfile.tempdir = usual if len(os.fsencode(usual)) < 60 else "/tmp"
+        try:
+            forkserver.ensure_running()
+        except OSError:
+            return False
+        finally:
+            tempfile.tempdir = usual
+    return True
+
+
+def _end_with_the_command() -> None:
+    """Wait until the command has gone, however it ended, and then end this job."""
+    command = multiprocessing.parent_process()
+    assert command
+    command.join()
+    os._exit(1)
 
 
 def _run_script(script: str, output: str, environment: dict[str, str]) -> None:
+    threading.Thread(target=_end_with_the_command, daemon=True).start()
     # The command has set more variables since it began to load the libraries.
     os.environ.update(environment)
     with Path(output).open("ab") as file:
@@ -43,15 +64,18 @@ def forked_scripts(output: str) -> Iterator[None]:
     """Have Snakemake fork each script that has no environment of its own, printing to `output`."""
     from snakemake.script import PythonScript
 
-    in_a_shell = PythonScript.execute_script
+    in_a_shell = getattr(PythonScript, "execute_script", None)
+    if in_a_shell is None:
+        yield
+        return
 
     def execute(script: Any, file: str, edit: bool = False) -> None:
-        if script.conda_env or script.container_img or script.env_modules or script.bench_record:
+        # A name that this Snakemake lacks counts as set, which leaves the job to Snakemake.
+        if any(getattr(script, name, True) for name in OWN_ENVIRONMENT) or not warm_up():
             in_a_shell(script, file, edit)
             return
         job = _FORKS.Process(target=_run_script, args=(file, output, os.environ | ONE_THREAD))
         with _STARTING:
-            warm_up()
             job.start()
         # Starting a process reaps those that have ended, so only one thread may ask at a time.
         wait([job.sentinel])

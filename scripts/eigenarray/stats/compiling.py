@@ -15,9 +15,15 @@ class Kernel:
 
     @cached_property
     def _dispatcher(self) -> Any:
-        from eigenarray.stats.kernel_cache import cached_dispatcher
+        import numba
 
-        return cached_dispatcher(self._function, self._options)
+        try:
+            from eigenarray.stats.kernel_cache import cached_dispatcher
+
+            return cached_dispatcher(self._function, self._options)
+        except (ImportError, AttributeError):
+            # This Numba lacks a private name that our cache is built on.
+            return numba.njit(cache=True, **self._options)(self._function)
 
     def __call__(self, *arguments: Any, **named: Any) -> Any:
         """Run the machine code for these types."""

@@ -25,7 +25,13 @@ class _LabelledFiles(IndexDataCacheFile):
         super().save(key, (self._label(key), data))
 
     def load(self, key: Any) -> Any:
-        label, data = super().load(key) or (None, None)
+        try:
+            label, data = super().load(key) or (None, None)
+        except Exception:
+            # Reading a damaged pickle can raise anything. An empty index lets `save` start afresh.
+            with suppress(OSError):
+                self.flush()
+            return None
         return data if label == self._label(key) else None
 
 
@@ -36,6 +42,11 @@ class _SharedCache(FunctionCache):
         stamp = tuple(code_hashes(Path(function.__code__.co_filename)))
         name = f"{self._impl.filename_base}.labelled"
         self._cache_file = _LabelledFiles(self.cache_path, name, stamp)
+
+    def save_overload(self, sig: Any, data: Any) -> None:
+        # A folder that is full or has become read-only costs the next process a compilation.
+        with suppress(OSError):
+            super().save_overload(sig, data)
 
 
 def cached_dispatcher(function: Callable[..., Any], options: dict[str, Any]) -> Any:

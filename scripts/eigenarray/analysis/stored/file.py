@@ -20,6 +20,8 @@ MODEL_FILE = "model.json"
 FORMAT = "eigenarray model"
 # Format 2 added the members of an average, so a file of format 1 is read as it is.
 VERSION = 2
+MOST_BYTES = 500 * 10**6
+MOST_LISTS = 1_000_000
 
 
 def _compact(plain: Any) -> str:
@@ -72,10 +74,22 @@ def _fault(error: Exception) -> str:
     return f"it lacks {error}" if isinstance(error, KeyError) else str(error)
 
 
+def _bounded_content(path: Path) -> bytes:
+    """Parsing can take twenty times a file's size, so what it would build is counted first."""
+    if path.stat().st_size <= MOST_BYTES:
+        content = path.read_bytes()
+        if content.count(b"[") + content.count(b"{") <= MOST_LISTS:
+            return content
+    raise InputError(
+        f"{path} is too large for a model: the limits are {MOST_BYTES // 10**6} MB and "
+        f"{MOST_LISTS:,} lists. Give the {MODEL_FILE} that an analysis wrote."
+    )
+
+
 def read_model(path: Path) -> StoredModel:
     """The model in this file. Raises InputError if it is foreign, newer or damaged."""
     try:
-        content = json.loads(path.read_bytes())
+        content = json.loads(_bounded_content(path))
     except OSError as error:
         raise InputError(f"The model {path} cannot be read: {error.strerror}.") from error
     except (ValueError, RecursionError) as error:

@@ -3,6 +3,7 @@
 import re
 import warnings
 from collections import defaultdict
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +15,8 @@ from eigenarray.io.formats.grid import clean, not_comments, refuse_repeats, tab_
 from eigenarray.io.formats.rows import Row
 
 NamedSets = dict[str, set[str]]
+# All of MSigDB has about 35,000.
+MOST_SETS = 100_000
 R_SUFFIXES = (".rdata", ".rda", ".rds")
 
 
@@ -84,18 +87,29 @@ def _read_r_list(path: Path) -> NamedSets:
     return {clean(str(name)): _r_ids(ids) - {""} for name, ids in lists[0].items()}
 
 
+def _refuse_too_many(path: Path, n_sets: int) -> None:
+    if n_sets > MOST_SETS:
+        raise InputError(f"{path} has more than {MOST_SETS:,} sets, the limit. Give a part of it.")
+
+
+def _read_table(path: Path, measured: set[str]) -> NamedSets:
+    table = open_table(path)
+    is_gmt = ".gmt" in map(str.lower, path.suffixes)
+    if not is_gmt and {len(row.cells) for row in not_comments(table.rows())} == {2}:
+        return _read_pairs(path, list(not_comments(table.rows())), measured)
+    rows = list(islice(not_comments(tab_separated(table).rows()), MOST_SETS + 1))
+    _refuse_too_many(path, len(rows))
+    return _read_gmt(path, rows, measured)
+
+
 def read_sets(path: Path, measured: set[str]) -> NamedSets:
     """A GMT file, a table of sets and genes in two columns, or an R list.
 
     `measured` holds the study's ids in lower case.
     """
-    if path.suffix.lower() in R_SUFFIXES:
-        return _read_r_list(path)
-    table = open_table(path)
-    rows = list(not_comments(table.rows()))
-    if ".gmt" not in map(str.lower, path.suffixes) and {len(row.cells) for row in rows} == {2}:
-        return _read_pairs(path, rows, measured)
-    return _read_gmt(path, list(not_comments(tab_separated(table).rows())), measured)
+    sets = _read_r_list(path) if path.suffix.lower() in R_SUFFIXES else _read_table(path, measured)
+    _refuse_too_many(path, len(sets))
+    return sets
 
 
 def _entries(cell: str) -> list[str]:

@@ -95,19 +95,29 @@ class Worksheet:
         self._fill_merged(rows)
         return rows
 
-    def _fill_merged(self, rows: list[Row]) -> None:
-        """A label that is merged down a column stands for each of its rows."""
+    def _merged_down(self) -> list[tuple[int, int, int]]:
+        """Return the column, and the first and last row, of each range merged down one column."""
+        from openpyxl import load_workbook
         from openpyxl.utils import column_index_from_string
 
-        # A streamed worksheet does not list its merged ranges.
-        with _whole(self.path), self.source._get_source() as stream:
-            ranges = [
-                (column_index_from_string(letters.decode()) - 1, int(top), int(bottom))
-                for letters, top, bottom in MERGED_DOWN.findall(stream.read())
-            ]
+        with _whole(self.path):
+            if not hasattr(self.source, "_get_source"):
+                # The public way holds every cell of the workbook in memory.
+                ranges = load_workbook(self.path)[self.name].merged_cells.ranges
+                down = [each for each in ranges if each.min_col == each.max_col]
+                return [(each.min_col - 1, each.min_row, each.max_row) for each in down]
+            # A streamed worksheet does not list its merged ranges.
+            with self.source._get_source() as stream:
+                return [
+                    (column_index_from_string(letters.decode()) - 1, int(top), int(bottom))
+                    for letters, top, bottom in MERGED_DOWN.findall(stream.read())
+                ]
+
+    def _fill_merged(self, rows: list[Row]) -> None:
+        """A label that is merged down a column stands for each of its rows."""
         line = attrgetter("line")
         spanned = 0
-        for column, top, bottom in ranges:
+        for column, top, bottom in self._merged_down():
             own = rows[bisect_left(rows, top, key=line) : bisect_right(rows, bottom, key=line)]
             spanned += len(own)
             self._refuse_past_limits(0, spanned)
