@@ -1,6 +1,6 @@
 usage:
   mandatory-flags:
-    desc: Name your own study files with `--config "studies=[study.yaml]"`; without it the bundled examples run.
+    desc: Name your matrix and design in `config/config.yaml`; as shipped, it runs the bundled examples.
   software-stack-deployment:
     conda: true
     apptainer: false

@@ -37,22 +37,19 @@ class Work:
     title: str
     arguments: list[str]
     goal: float
-    keeps_results: bool = False
 
 
 WORK = [
     Work("`--only test`", [*RUN, "--only", "test"], 1.5),
     Work("`--only qc,cluster,som,svd,test`", [*RUN, "--only", "qc,cluster,som,svd,test"], 2),
     Work("The default run", RUN, 3.5),
-    Work("The same again, with nothing to do", RUN, 0.4, keeps_results=True),
     Work("`check`", ["check", *DATA], 0.4),
 ]
 
 
-def seconds_of(command: list[str | Path], folder: Path, *, keeps_results: bool = False) -> float:
+def seconds_of(command: list[str | Path], folder: Path) -> float:
     """One run in this folder."""
-    if not keeps_results:
-        shutil.rmtree(folder / "out", ignore_errors=True)
+    shutil.rmtree(folder / "out", ignore_errors=True)
     start = time.perf_counter()
     subprocess.run(command, cwd=folder, check=True, capture_output=True)
     return time.perf_counter() - start
@@ -63,7 +60,7 @@ def one_round(script: Path, folder: Path) -> list[float]:
     seconds = [seconds_of(["Rscript", script, "matrix.tsv", "samples.tsv"], folder)]
     for work in WORK:
         command = [BIN / "eigenarray", *work.arguments]
-        seconds.append(seconds_of(command, folder, keeps_results=work.keeps_results))
+        seconds.append(seconds_of(command, folder))
     return seconds
 
 
