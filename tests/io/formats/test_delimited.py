@@ -208,7 +208,12 @@ def test_with_samples_in_rows_the_sheets_columns_are_no_genes(tmp_path):
     assert list(data.genes.index) == ["g2", "GC"]
 
 
-def test_a_label_merged_down_a_column_belongs_to_each_row(tmp_path):
+@pytest.mark.parametrize("streamed", [True, False])
+def test_a_label_merged_down_a_column_belongs_to_each_row(tmp_path, monkeypatch, streamed):
+    # As if openpyxl had, or had lost, the private name by which the ranges are streamed.
+    monkeypatch.setattr(
+        "eigenarray.io.formats.workbook.hasattr", lambda *_: streamed, raising=False
+    )
     book = Workbook()
     for row in (["sample", "group"], ["001", "a"], ["2020_a", "b"], ["A-1", None]):
         book.active.append(row)

@@ -103,7 +103,8 @@ class Worksheet:
         with _whole(self.path):
             if not hasattr(self.source, "_get_source"):
                 # The public way holds every cell of the workbook in memory.
-                ranges = load_workbook(self.path)[self.name].merged_cells.ranges
+                book = load_workbook(io.BytesIO(self.path.read_bytes()))
+                ranges = book[self.name].merged_cells.ranges
                 down = [each for each in ranges if each.min_col == each.max_col]
                 return [(each.min_col - 1, each.min_row, each.max_row) for each in down]
             # A streamed worksheet does not list its merged ranges.
