@@ -1,5 +1,6 @@
 """A model that the user writes out, such as `~ cell * stage + age`."""
 
+import math
 import re
 from typing import Any
 
@@ -19,6 +20,9 @@ CALL = re.compile(r"(C|log|log2|log10|ns|poly)\((.*)\)", re.DOTALL)
 HOW = "It may use columns, C(x), log(x), log2(x), log10(x), ns(x, DF) and poly(x, DEGREE)."
 USUAL_DF = 3
 MOST_DF = 20
+MOST_TERMS = 200
+# A power first lists every repeat of a term, so more than the limit may be written out.
+MOST_TO_EXPAND = 10_000
 MOST_COEFFICIENTS = 2000
 
 
@@ -40,10 +44,27 @@ def _column_in_call(expression: str) -> str | None:
     return found[1].strip("`")
 
 
+def _terms_to_expand(node: Any) -> float:
+    """Return at most how many terms formulaic writes out for a node of a formula's syntax tree."""
+    if not hasattr(node, "args"):
+        return 1
+    sizes = [min(_terms_to_expand(argument), 1e9) for argument in node.args]
+    match node.operator.symbol:
+        case "*":
+            return math.prod(size + 1 for size in sizes) - 1
+        case ":":
+            return math.prod(sizes)
+        case "**" | "^":
+            power = str(node.args[1])
+            return max(sizes[0], 2) ** (min(int(power), 30) if power.isdecimal() else 1)
+    return sum(sizes)
+
+
 def _parsed(formula: str) -> tuple[Any, dict[str, str]]:
     """Return the formula's terms, and the column of the sheet behind each of their factors."""
     from formulaic import Formula, SimpleFormula
     from formulaic.errors import FormulaicError
+    from formulaic.parser import DefaultFormulaParser
 
     if "|" in re.sub("`[^`]*`", "", formula):
         raise InputError(
@@ -53,10 +74,18 @@ def _parsed(formula: str) -> tuple[Any, dict[str, str]]:
             "with --block, and leave out random slopes and nested terms."
         )
     try:
-        terms = Formula(formula)
+        expansion = _terms_to_expand(DefaultFormulaParser().get_ast(formula))
+        terms = Formula(formula) if expansion <= MOST_TO_EXPAND else None
+    except RecursionError:
+        terms = None
     except (FormulaicError, SyntaxError, ValueError) as error:
         reason = str(error).splitlines()[0]
         raise InputError(f"The formula '{formula}' cannot be read: {reason}") from None
+    if terms is None or (isinstance(terms, SimpleFormula) and len(terms) > MOST_TERMS):
+        raise InputError(
+            f"The formula expands to over {MOST_TERMS} terms, the limit. Write + for * where you "
+            "need no interaction, and use no power above the number of columns."
+        )
     if not isinstance(terms, SimpleFormula):
         raise InputError(f"The formula '{formula}' must start with ~, and have one part.")
     behind = {}

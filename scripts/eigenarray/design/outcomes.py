@@ -13,6 +13,8 @@ from eigenarray.core.settings import Design
 from eigenarray.design.events import survival_outcome
 from eigenarray.design.factors import group_levels, labels_of
 
+MOST_GROUPS = 200
+
 
 @dataclass(frozen=True)
 class Outcome:
@@ -86,13 +88,18 @@ class Survival(Outcome):
 
 
 def groups_of(sheet: pd.DataFrame, design: Design) -> Groups:
-    """Return the design's groups. Raises InputError if there are fewer than two."""
+    """Return the design's groups. Raises InputError if there is only one, or too many."""
     assert design.group
     cells = labels_of(sheet, design.group)
     levels = group_levels(sheet, design)
     if len(levels) < 2:
         raise InputError(
             f"Column '{design.group}' must name two groups or more, not {len(levels)}."
+        )
+    if len(levels) > MOST_GROUPS:
+        raise InputError(
+            f"Column '{design.group}' names {len(levels):,} groups; the limit is {MOST_GROUPS}. "
+            "If it marks individuals, give it as --subject; otherwise choose some with --where."
         )
     numbers = cells.map({name: number for number, name in enumerate(levels)})
     return Groups(numbers.to_numpy(dtype=float)[:, None], levels)
