@@ -103,5 +103,6 @@ def test_each_hook_has_the_signature_of_the_protocol(method):
     assert "compute" in defined
     for name in ("requirement", "check", "questions", "resample", "compute"):
         expected = list(signature(getattr(Hooks, name)).parameters)
-        assert list(signature(getattr(hooks_of(method), name)).parameters) == expected
+        parameters = signature(getattr(hooks_of(method), name)).parameters.values()
+        assert [each.name for each in parameters if each.default is each.empty] == expected
     assert ("resample" in defined) == issubclass(spec_of(method), Sharded)

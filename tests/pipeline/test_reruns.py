@@ -204,7 +204,7 @@ def test_the_manifest_lists_just_what_the_jobs_wrote(project):
             "1e-12",
             jobs("svd", "som", "node"),
         ),
-        ("scripts/eigenarray/stats/models/survival.py", "1e-9", "1e-8", set()),
+        ("scripts/eigenarray/stats/models/survival.py", "return ", "assert True; return ", set()),
         (
             "scripts/eigenarray/plotting/palette.py",
             "#0072B2",

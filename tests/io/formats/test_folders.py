@@ -121,7 +121,6 @@ def test_an_archive_writes_nothing(tmp_path, table):
 def test_only_the_samples_names_and_content_make_the_fingerprint(folder, table):
     def fingerprint(path):
         sample_files.cache_clear()
-        file_hash.cache_clear()
         return content_hash(path)
 
     before = fingerprint(folder)
