@@ -13,6 +13,7 @@ PASSED_ON = (
     "worksheet",
     "strand",
     "genes_by",
+    "symbols",
     "missing",
     "strip",
     "exclude",

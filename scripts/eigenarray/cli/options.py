@@ -94,6 +94,7 @@ def _add_data(parser: ArgumentParser) -> Callable[..., Any]:
     add("--chip", type=Path, metavar="FILE", help="for CEL files: the CDF, or a probe table")
     add("--genes", type=Path, metavar="FILE", help="annotation to join to the genes")
     add("--genes-by", metavar="COLUMN", help="the column of that file that holds the matrix's ids")
+    add("--symbols", metavar="COLUMN", help="the column of the annotation that holds the symbols")
     add(
         "--exclude",
         metavar="SAMPLE,...",

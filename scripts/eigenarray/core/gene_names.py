@@ -17,7 +17,9 @@ SYMBOLS_SHOWN = 2
 # Headings as `plain` gives them, the best first.
 SYMBOL_HEADINGS = (
     *("symbol", "genesymbol", "genesymbols", "hgncsymbol", "mgisymbol", "approvedsymbol"),
-    *("officialsymbol", "externalgenename", "genename", "geneshortname", "featurename"),
+    *("officialsymbol", "officialgenesymbol", "approvedgenesymbol", "ncbigenesymbol"),
+    *("hgncgenesymbol", "hugogenesymbol", "mgigenesymbol", "ncbisymbol", "hugosymbol"),
+    *("externalgenename", "genename", "geneshortname", "featurename"),
     *("ilmngene", "identifier", "name"),
 )
 TITLE_HEADINGS = (

@@ -12,7 +12,7 @@ from eigenarray.core.arrays import Ints, varies
 from eigenarray.core.dataset import Dataset
 from eigenarray.core.errors import InputError, listing
 from eigenarray.io.annotation.essentials import essentials
-from eigenarray.io.annotation.joining import with_annotation
+from eigenarray.io.annotation.joining import with_annotation, with_symbols
 from eigenarray.io.annotation.platforms import is_family, stated_platform
 from eigenarray.io.copies import without_copies
 from eigenarray.io.formats.in_memory import ONLY_FILES, InMemory
@@ -29,11 +29,13 @@ def _by_id(ids: pd.Index) -> Ints:
 
 def _named(data: Dataset, settings: DatasetSettings, held: InMemory) -> Dataset:
     source = None if held.matrix else settings.matrix
+    if settings.symbols and not settings.genes:
+        data = replace(data, genes=with_symbols(data.genes, settings.symbols))
     if source and is_family(source):
         data = replace(data, genes=essentials(data.genes, platform=True))
     if settings.genes:
         platform = stated_platform(source) if source else None
-        return with_annotation(data, settings.genes, settings.genes_by, platform)
+        return with_annotation(data, settings.genes, settings.genes_by, platform, settings.symbols)
     if settings.genes_by:
         raise InputError("--genes-by names a column of a file of annotation. Give --genes too.")
     return data

@@ -37,6 +37,9 @@ class DatasetSettings(Settings):
     genes_by: str | None = None
     """The column of `genes` that holds the matrix's ids. Default: the one that matches them,
     unless that could be chance."""
+    symbols: str | None = None
+    """The column that holds the genes' symbols, in `genes` or else in the matrix. Default: as the
+    headings show."""
     scale: Scale | None = None
     """The scale of the matrix's values. Default: inferred if it is plain, and otherwise refused."""
     scale_inferred: bool = False

@@ -38,6 +38,22 @@ def _names(ids: pd.Series, symbols: pd.Series) -> pd.Series:
     return symbols.where(symbols != "", gene_names.ids_as_given(ids))
 
 
+def _remedy(symbols: pd.Series, genes: pd.DataFrame) -> str:
+    """Say which side lacks the symbols by which two platforms are matched."""
+    remedies = []
+    if (symbols == "").all():
+        remedies.append(
+            "The model holds no symbols: unless its ids are symbols, train it again with --genes, "
+            "and with --symbols if their column is not recognised."
+        )
+    if not gene_names.symbol_column(genes):
+        remedies.append(
+            "The new samples' genes have no symbols. Join their symbols with --genes, or name "
+            "their column with --symbols."
+        )
+    return " ".join(remedies) or "Both have symbols, so check that they are of one species."
+
+
 def find(symbols: pd.Series, genes: pd.DataFrame) -> tuple[pd.DataFrame, By]:
     """Which rows of `genes` stand for which of the model's `symbols`, which are indexed by id."""
     wanted = symbols.index.to_series()
@@ -51,7 +67,7 @@ def find(symbols: pd.Series, genes: pd.DataFrame) -> tuple[pd.DataFrame, By]:
     if by_id.empty:
         raise InputError(
             f"None of the model's genes, such as {listing(wanted[:3])}, is among these, such as "
-            f"{listing(offered[:3])}, by id or by symbol. Join their symbols with --genes."
+            f"{listing(offered[:3])}, by id or by symbol. {_remedy(symbols, genes)}"
         )
     return by_id, "id"
 

@@ -6,8 +6,9 @@ from pathlib import Path
 import pandas as pd
 
 from eigenarray.core import gene_names
+from eigenarray.core.columns import plain
 from eigenarray.core.dataset import Dataset
-from eigenarray.core.errors import InputError, listing
+from eigenarray.core.errors import InputError, listing, suggestion
 from eigenarray.core.gene_names import SEVERAL, entries
 from eigenarray.io.annotation.essentials import essentials
 from eigenarray.io.annotation.gtf import head_of
@@ -17,6 +18,7 @@ from eigenarray.io.annotation.tables import read_annotation
 
 # With fewer symbols in common, a disagreement says little.
 FEWEST_COMPARED = 10
+NO_SYMBOLS = " It gave no column headed symbol. If one holds them, name it with --symbols."
 
 
 def _by_gene(table: pd.DataFrame, match: Match) -> pd.DataFrame:
@@ -61,7 +63,7 @@ def _note(path: Path, match: Match, joined: pd.DataFrame, genes: pd.DataFrame) -
         f"'{match.column}'"
     )
     if "symbol" not in joined:
-        lacking = "" if gene_names.symbol_column(genes) else " It gave no column headed symbol."
+        lacking = "" if gene_names.symbol_column(genes) else NO_SYMBOLS
         return f"{note}.{lacking}"
     named = joined["symbol"][joined["symbol"] != ""]
     several = int(named.str.contains(SEVERAL, regex=False).sum())
@@ -87,20 +89,49 @@ def _refuse_other_platform(path: Path, match: Match, platform: str | None) -> No
         )
 
 
+def _require_column(name: str, headings: list[str]) -> None:
+    if name not in headings:
+        hint = suggestion(name, headings) if headings else "Join an annotation with --genes."
+        raise InputError(f"--symbols names '{name}', but the genes have no such column. {hint}")
+
+
+def with_symbols(genes: pd.DataFrame, name: str) -> pd.DataFrame:
+    """Return the annotation with its column `name` headed `symbol`, which every reader prefers."""
+    _require_column(name, genes.columns.tolist())
+    rivals = {other: f"{other} (other)" for other in genes.columns if plain(other) == "symbol"}
+    renamed = genes.rename(columns=rivals | {name: "symbol"})
+    if gene_names.symbol_column(renamed) != "symbol":
+        raise InputError(
+            f"--symbols names '{name}', whose cells are mostly empty, numbers or several words. "
+            "Name a column of symbols such as ESR1."
+        )
+    return renamed
+
+
 def with_annotation(
-    data: Dataset, path: Path, by: str | None = None, platform: str | None = None
+    data: Dataset,
+    path: Path,
+    by: str | None = None,
+    platform: str | None = None,
+    symbols: str | None = None,
 ) -> Dataset:
     """The data with the file's annotation ahead of their own, and a note of how many matched.
 
     `by` is the file's column of ids, and `platform` the one that the matrix says it is of.
+    `symbols` names the column of symbols, in the file or else in the matrix.
     """
     table = read_annotation(path)
+    if symbols:
+        _require_column(symbols, [*table.columns, *data.genes.columns])
     ids = gene_names.ids_as_given(data.genes.index.to_series())
     by = by or _settled_column(path, table, platform)
     match = find_match(path, table, ids, by)
     used = match.offered[pd.Index(match.wanted.unique()).get_indexer(match.offered) >= 0]
     table = table.loc[used.index.unique()]
-    if match.column != gene_names.symbol_column(table):
+    own_symbols = None if symbols in table else symbols
+    if symbols and not own_symbols:
+        table = with_symbols(table, symbols)
+    if match.column in table and match.column != gene_names.symbol_column(table):
         # It would only repeat the ids. It is emptied, since the table's width still counts.
         table = table.assign(**{match.column: ""})
     kept = essentials(table, platform=is_soft(head_of(path)))
@@ -108,7 +139,11 @@ def with_annotation(
     if not by:
         _refuse_other_platform(path, match, platform)
         _refuse_contradiction(path, data.genes, joined, match.column)
-    own = data.genes.rename(columns=lambda name: f"{name} (matrix)" if name in joined else name)
+    own = data.genes
+    if own_symbols:
+        own = with_symbols(own, own_symbols)
+        joined = joined.drop(columns="symbol", errors="ignore")
+    own = own.rename(columns=lambda name: f"{name} (matrix)" if name in joined else name)
     genes = pd.concat([joined, own.drop(columns=_repeated(own, joined))], axis=1)
     return replace(data, genes=genes).noting(_note(path, match, joined, genes))
 
