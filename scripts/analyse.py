@@ -15,7 +15,8 @@ if TYPE_CHECKING:
 
 
 def main() -> None:
-    """Do the job that Snakemake describes."""
+    """Run the analysis on the prepared data, and write its tables and `summary.json`."""
+    # `settings` is the analysis's entry of the study file, with the design and the seed filled in.
     spec = spec_of(snakemake.params.method).model_validate_json(snakemake.params.settings)
     folder = Path(snakemake.output.summary).parent
     job = make_job(

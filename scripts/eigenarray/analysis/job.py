@@ -24,7 +24,7 @@ from eigenarray.design.participation import Omissions, Requirement, omissions
 from eigenarray.design.slips import refuse_tests_of_level
 from eigenarray.preparation.run import prepare
 
-# Arrays that add up over shards, exactly.
+# What resampling returns: named arrays whose sum over the shards is exactly the whole result.
 Tallies = dict[str, np.ndarray]
 # In place of a cluster, for a sample that is only drawn next to the clustered ones.
 BESIDE = "beside"
@@ -34,27 +34,35 @@ MOST_NAMED_ROWS = 100
 
 @dataclass(frozen=True)
 class Job:
-    """All that a method is given."""
+    """All that a method is given. It is not a job of Snakemake's, for which see `JobPlan`."""
 
+    # The analysis's genes x samples, prepared. Held-out and unlabelled samples may be among them.
     data: Dataset
     # The samples that may be learnt from, as the design and the outcome arrange them.
     experiment: Experiment
     seed: int
     threads: int = 1
+    # The results of the analyses that `spec.needs()` names.
     needed: dict[str, Result] = field(default_factory=dict)
     # Reads the study's data as they were before preparation.
     loaded: Callable[[], Dataset] | None = None
     # Files that other jobs wrote, each with its share of this analysis's resampling.
     shards: list[Path] = field(default_factory=list)
+    # The samples that it asked for and cannot use, with the reasons.
     omitted: Omissions = field(default_factory=Omissions)
     # The study's classes, in the order in which they take their colours.
     colour_order: list[str] = field(default_factory=list)
 
     @classmethod
-    def of(cls, data: Dataset, design: Design, needs: Requirement, **context: Any) -> Self:
-        """Return the job on these data. `context` holds its further fields."""
+    def of(cls, data: Dataset, design: Design, requirement: Requirement, **context: Any) -> Self:
+        """Return the job on these data, with the experiment of the samples that are not held out.
+
+        `requirement` says which outcome the method uses, and `context` holds the further fields.
+        """
         sheet = data.samples[~data.held_out]
-        experiment = Experiment.of(sheet, design, needs.against, all_questions=needs.all_questions)
+        experiment = Experiment.of(
+            sheet, design, requirement.against, all_questions=requirement.all_questions
+        )
         refuse_tests_of_level(data, experiment)
         return cls(data, experiment, **context)
 
@@ -70,18 +78,21 @@ class Job:
     def resampled(
         self, resample: Callable[["Job", Any, Share], Tallies], spec: Analysis
     ) -> Tallies:
-        """The sum of the shards' tallies or, with no shards, all of the work done here."""
+        """Return the tallies of all the resampling.
+
+        They are summed from the files of the `shards`. If there are none, `resample` runs here.
+        """
         if not self.shards:
             return resample(self, spec, Share(threads=self.threads))
         parts = [dict(np.load(path)) for path in self.shards]
         return {name: np.sum([part[name] for part in parts], axis=0) for name in parts[0]}
 
     def labels(self, column: str) -> np.ndarray:
-        """A column of the sample sheet."""
+        """Return a column of the sample sheet as text, with a cell for each sample of `data`."""
         return columns.column(self.data.samples, column).to_numpy(dtype=object)
 
     def display_order(self) -> Ints:
-        """Samples by series, group and time, as far as the design has them."""
+        """Return the samples' positions, sorted by any series, group and time of the design."""
         keys = [np.arange(len(self.data.samples), dtype=float)]
         if self.design.time:
             keys.append(columns.numbers(self.data.samples, self.design.time))
@@ -92,7 +103,7 @@ class Job:
 
 
 def clusters_of(job: Job, analysis: str, table: str) -> pd.Series:
-    """The cluster or node, as text, that another analysis gave each gene or sample."""
+    """Return the cluster or node, as text, of each gene or sample in another analysis's table."""
     rows = job.needed[analysis].table(table)
     name = next((name for name in ("cluster", "node", "block") if name in rows), None)
     if name is None:
@@ -102,14 +113,14 @@ def clusters_of(job: Job, analysis: str, table: str) -> pd.Series:
 
 
 def _requirement(spec: Analysis) -> Requirement:
-    """The method's own or, if it is supervised, a test's; and the columns that its steps need."""
-    needs = hooks_of(spec.method).requirement(spec)
+    """Return what the method and the analysis's own steps require of each sample."""
+    of_method = hooks_of(spec.method).requirement(spec)
     for_steps = [column for step in spec.prepare for column in step.filled_in]
-    return replace(needs, filled_in=[*needs.filled_in, *for_steps])
+    return replace(of_method, filled_in=[*of_method.filled_in, *for_steps])
 
 
 def _samples_for(data: Dataset, spec: Analysis) -> tuple[Dataset, Omissions]:
-    """The samples that an analysis asked for, less those that it cannot use."""
+    """Return the data of the samples that it asked for and can use, and those left out."""
     check_design(data, spec.design)
     data.refuse_disputed(spec.samples)
     wanted = columns.chosen(data.samples, spec.samples)
@@ -121,6 +132,7 @@ def _samples_for(data: Dataset, spec: Analysis) -> tuple[Dataset, Omissions]:
 
 
 def _prepared_for(data: Dataset, spec: Analysis, needed: dict[str, Result]) -> Dataset:
+    """Take the analysis's genes, run its own steps, and drop those that a filter set aside."""
     if spec.genes:
         source = needed[spec.genes.analysis].table("genes") if spec.genes.analysis else data.genes
         names = source.index[columns.chosen(source, spec.genes.where)]
@@ -131,7 +143,7 @@ def _prepared_for(data: Dataset, spec: Analysis, needed: dict[str, Result]) -> D
 
 
 def _annotated(table: pd.DataFrame, data: Dataset) -> pd.DataFrame:
-    """Annotation follows a gene or a sample into every table that lists them."""
+    """Return the table with annotation columns added, if its rows are genes or samples."""
     source = {"gene": gene_names.travelling(data.genes), "sample": data.samples}.get(
         table.index.name
     )
@@ -154,7 +166,7 @@ def _matrix_symbols(found: Findings, spec: Analysis, data: Dataset) -> dict[str,
 
 
 def _colour_order(whole: Dataset, spec: Analysis) -> list[str]:
-    """From all of the study's samples, so that no subset or other group recolours a class."""
+    """Return the classes of the `whole` study, so that a subset does not change their colours."""
     labels = []
     for design in filter(None, [spec.colours_from, spec.design]):
         for column in design.shown:
@@ -163,7 +175,14 @@ def _colour_order(whole: Dataset, spec: Analysis) -> list[str]:
 
 
 def make_job(spec: Analysis, read: Callable[[], Dataset], **context: Any) -> Job:
-    """The subset that an analysis asked for and can use, after its own steps."""
+    """Return the job of an analysis: the samples and genes that it can use, after its own steps.
+
+    Args:
+        spec: The analysis's settings, with the study's design and seed filled in.
+        read: Returns the study's prepared data. It is a function so that the whole matrix can be
+            freed once the subset is taken.
+        context: Further fields of `Job`, such as `needed`, `shards` and `threads`.
+    """
     assert spec.seed is not None
     data = with_groups(read(), spec.design)
     colour_order = _colour_order(data, spec)
@@ -174,7 +193,7 @@ def make_job(spec: Analysis, read: Callable[[], Dataset], **context: Any) -> Job
 
 
 def analyse(spec: Analysis, job: Job) -> Findings:
-    """Check and run the method, and add the annotation and what every summary says."""
+    """Check and run the method, annotate its tables, and add what every `summary.json` holds."""
     method = hooks_of(spec.method)
     method.check(job, spec)
     found = method.compute(job, spec)

@@ -54,7 +54,7 @@ class Predicting(Analysis):
     """The SVM's cost times the number of genes, for the inner loop to choose from."""
 
     def complete(self, steps: Sequence[Step]) -> None:
-        """There must be classes to predict."""
+        """Require a group, refuse a ranking that cannot be `per_class`, and drop repeated names."""
         self.require("group")
         if self.ranking == "svm_rfe" and self.per_class:
             raise ValueError("svm_rfe weighs all genes together; drop per_class or change ranking")

@@ -39,7 +39,9 @@ class Analysis(Settings):
     matrices: ClassVar[set[str]] = set()
     # For a figure that draws values from more than its own table: the other tables.
     also_drawn: ClassVar[dict[str, list[str]]] = {}
+    # Whether `job.data` keeps the samples that the study holds out for a final test.
     sees_held_out: ClassVar[bool] = False
+    # Whether it keeps the genes that a filter on spread has set aside.
     sees_set_aside: ClassVar[bool] = False
 
     method: str

@@ -12,7 +12,7 @@ from eigenarray.analysis.predicting import Classifying
 from eigenarray.analysis.prediction import calls, tables
 from eigenarray.analysis.prediction.final import NewSamples, calibrated_rule, why_not_storable
 from eigenarray.analysis.prediction.setup import Setup, set_up
-from eigenarray.analysis.prediction.shuffles import Round, rounds_of
+from eigenarray.analysis.prediction.shuffles import PermutationTest, permutation_tests
 from eigenarray.analysis.prediction.weights import weights_table
 from eigenarray.analysis.stored.file import MODEL_FILE, model_text, no_model_text
 from eigenarray.analysis.stored.model import MOST_MISSING, StoredModel
@@ -48,14 +48,21 @@ def setup_of(job: Job, spec: Classifying) -> Setup:
 
 
 def resample(job: Job, spec: Classifying, share: Share, setup: Setup | None = None) -> Tallies:
-    """Return each round's balanced errors under this share of the shuffles."""
-    rounds = rounds_of(setup or setup_of(job, spec), spec, job.seed)
-    return {key: round_.null_errors(job.seed, share) for key, round_ in rounds.items()}
+    """Return each permutation test's balanced errors, as shuffles x its classifiers.
+
+    The shuffles outside this `share` have 0, so that the shards add up to the whole.
+    """
+    tests = permutation_tests(setup or setup_of(job, spec), spec, job.seed)
+    return {key: test.null_errors(job.seed, share) for key, test in tests.items()}
 
 
-def _errors(setup: Setup, scores: Floats) -> pd.DataFrame:
-    """Return a row for each classifier. `scores` is classifiers x repeats x samples x classes."""
+def _error_table(setup: Setup, scores: Floats) -> pd.DataFrame:
+    """Return the first columns of `summary.tsv`: each classifier's cross-validated error rates.
+
+    `scores` is classifiers x repeats x training samples x classes, out of fold.
+    """
     labels, weights = setup.labels, setup.procedure.weights
+    # Classifiers x samples: the share of the repeats in which the sample is misclassified.
     wrong = performance.error_rates(scores, labels)
     error = wrong @ weights / weights.sum()
     rates = {
@@ -74,33 +81,44 @@ def _errors(setup: Setup, scores: Floats) -> pd.DataFrame:
     return summary
 
 
-def _tested(
-    errors: pd.DataFrame, rounds: dict[str, Round], null_errors: Tallies
+def _with_p_values(
+    errors: pd.DataFrame, tests: dict[str, PermutationTest], null_errors: Tallies
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """Return the errors with their p-values, and the balanced errors under shuffled labels."""
+    """Return the table `errors` with its p-values filled in, and the table of `shuffles.tsv`.
+
+    `null_errors` is what `resample` returns for these `tests`, summed over all shares.
+    """
     summary = errors.copy()
     shuffles = [pd.DataFrame({"classifier": [], "balanced_error": []}).astype({"classifier": str})]
-    for key, round_ in rounds.items():
-        for name, null in zip(round_.names, null_errors[key].T, strict=True):
+    for key, test in tests.items():
+        for name, null in zip(test.names, null_errors[key].T, strict=True):
             as_good = np.sum(null <= summary.loc[name, "balanced_error"] + 1e-12)
-            p = float(round_.shuffles.p_value(as_good, len(null)))
+            p = float(test.shuffles.p_value(as_good, len(null)))
             summary.loc[name, "p_permutation"] = p
             summary.loc[name, "permutations"] = len(null)
             shuffles.append(pd.DataFrame({"classifier": name, "balanced_error": null}))
     return summary, pd.concat(shuffles)
 
 
-def _smallest_p(rounds: dict[str, Round], name: str) -> float | None:
+def _smallest_p(tests: dict[str, PermutationTest], name: str) -> float | None:
     """Return the least p-value that the named classifier could get, or None with no shuffles."""
-    for shuffles in (round_.shuffles for round_ in rounds.values() if name in round_.names):
+    for shuffles in (test.shuffles for test in tests.values() if name in test.names):
         return max(shuffles.smallest_p, shuffles.symmetry / shuffles.possible)
     return None
 
 
-def _about(
-    setup: Setup, rounds: dict[str, Round], errors: pd.Series, rule: Classes, called: pd.DataFrame
+def _report_summary(
+    setup: Setup,
+    tests: dict[str, PermutationTest],
+    errors: pd.Series,
+    rule: Classes,
+    called: pd.DataFrame,
 ) -> dict[str, Any]:
-    """Return what the report says of the reported classifier, from its errors, rule and calls."""
+    """Return the entries of `summary.json`.
+
+    `errors`, `rule` and `called` are the reported classifier's row of `summary.tsv`, its final
+    predictor and its table of predictions.
+    """
     unlabelled = called[called["role"] == "unlabelled"]
     outcomes = called.groupby("role")["outcome"]
     gene_counts = setup.procedure.gene_counts
@@ -111,7 +129,7 @@ def _about(
         "final": {"classifier": setup.headline, "genes": len(rule.genes), "least": rule.least},
         "averaged_gene_counts": averaged_gene_counts(gene_counts, len(setup.levels)),
         "blocks": setup.validation.experiment.strata.max() + 1,
-        "smallest_p": _smallest_p(rounds, setup.headline),
+        "smallest_p": _smallest_p(tests, setup.headline),
         "confounded": setup.validation.confounded,
         "at_chance": calls.at_chance(setup, errors),
         "uneven_batches": setup.uneven_batches,
@@ -126,7 +144,10 @@ def _about(
 
 
 def _final_model(new: NewSamples, rules: dict[str, Classes], errors: pd.Series) -> Findings:
-    """Return the reported predictor as a file, and the first linear one as a table."""
+    """Return the reported predictor as `model.json`, and the first linear one as `weights.tsv`.
+
+    `rules` has each classifier's final predictor, and `errors` is the reported one's error rates.
+    """
     setup = new.setup
     classifier = setup.headline
     rule = rules[classifier]
@@ -162,21 +183,25 @@ def classify(job: Job, spec: Classifying, *, with_model: bool = False) -> Findin
     `with_model` adds the reported predictor, as a file and as a table of weights.
     """
     setup = setup_of(job, spec)
+    # Wherever an array has an axis of classifiers, it has these: any average comes last.
     names = setup.procedure.names
+    # Each sample's class by name, or "". `setup.labels` numbers those of the training samples.
     truth = setup.data.samples[job.design.group]
 
     # Cross-validate. The scores are classifiers x repeats x training samples x classes.
     repeats = setup.cross_validate(setup.labels, job.seed)
     scores = out_of_fold(repeats)
-    rounds = rounds_of(setup, spec, job.seed)
+    tests = permutation_tests(setup, spec, job.seed)
     null_errors = job.resampled(partial(resample, setup=setup), spec)
-    summary, shuffles = _tested(_errors(setup, scores), rounds, null_errors)
+    summary, shuffles = _with_p_values(_error_table(setup, scores), tests, null_errors)
     curves = tables.roc(setup, scores)
     summary["auc"] = tables.areas_under(curves)
 
     # Fit each classifier to all training samples, and calibrate it on its out-of-fold scores.
     predictors = setup.procedure.fit(setup.labels, np.random.default_rng([job.seed, 0, 2]))
+    # Each training sample's fold in the first repeat.
     folds = repeats[0].folds[repeats[0].samples.argsort()]
+    # A rule is here a predictor with its gene ids, its calibration and its cut-off for a call.
     rules, cv_calls = {}, {}
     for name, predictor, validated in zip(names, predictors, scores, strict=True):
         rules[name], cv_calls[name] = calibrated_rule(setup, spec, predictor, validated, folds)
@@ -207,7 +232,7 @@ def classify(job: Job, spec: Classifying, *, with_model: bool = False) -> Findin
         "marker_matrix": tables.marker_matrix(setup, genes),
     }
     headline = summary.loc[setup.headline]
-    about = _about(setup, rounds, headline, rules[setup.headline], predictions)
+    about = _report_summary(setup, tests, headline, rules[setup.headline], predictions)
     if not with_model:
         return Findings(found, about)
     model = _final_model(new, rules, headline)

@@ -20,7 +20,7 @@ from eigenarray.preparation.normalize import linear_values
 from eigenarray.stats.learning.catalogue import CLASSIFIERS
 from eigenarray.stats.learning.elimination import Eliminator
 from eigenarray.stats.learning.predictor import rule_of
-from eigenarray.stats.learning.procedure import HeldOut, Procedure
+from eigenarray.stats.learning.procedure import FoldScores, Procedure
 from eigenarray.stats.learning.ranking import Ranker
 from eigenarray.stats.learning.rules import Classifier
 from eigenarray.stats.nulls.relabelling import Relabellings
@@ -39,11 +39,12 @@ UNTUNED_GENES = 50
 class Setup:
     """All that a cross-validation of classifiers needs."""
 
-    # The usable genes, with batches centred. The validation's samples come first.
+    # Usable genes x samples, with batches centred. The training samples, which are the
+    # validation's, come first; held-out and unlabelled ones follow.
     data: Dataset
     validation: Validation
     procedure: Procedure
-    # None leaves one out.
+    # None leaves out one of the `cv_groups` at a time.
     n_folds: int | None
     n_repeats: int
 
@@ -81,10 +82,11 @@ class Setup:
         batches = self.data.samples[self.validation.batch_column]
         return ~batches.isin(batches[: len(self.labels)]).to_numpy()
 
-    def cross_validate(self, labels: Ints, seed: int) -> list[HeldOut]:
-        """Return the held-out scores of each repeat, for each training sample's given class.
+    def cross_validate(self, labels: Ints, seed: int) -> list[FoldScores]:
+        """Return the out-of-fold scores of each repeat.
 
-        True and shuffled labels get the same random numbers, so that only the labels differ.
+        `labels` has each training sample's class, true or shuffled. Both get the same random
+        numbers, so that only the labels differ.
         """
         generator = np.random.default_rng([seed, 0, 1])
         score_folds = partial(self.procedure.hold_out, labels, generator)
@@ -107,6 +109,7 @@ class Setup:
 
 
 def _classifier(name: str, spec: Predicting, n_samples: int) -> Classifier:
+    """Return the named classifier with the settings to tune. One with none gets the single 0."""
     settings: dict[str, Sequence[float]] = {
         "knn": spec.neighbours,
         "correlation_knn": spec.neighbours,
@@ -119,6 +122,7 @@ def _classifier(name: str, spec: Predicting, n_samples: int) -> Classifier:
 
 
 def _ranker(data: Dataset, n_training: int, spec: Predicting, keep: int) -> Ranker | Eliminator:
+    """Return what picks the `keep` best genes in each fold of the training samples."""
     x = data.values.T[:n_training]
     if spec.rank_unlogged:
         x = linear_values(x, data.scale)
@@ -177,13 +181,15 @@ def set_up(
     classifiers = [_classifier(name, spec, n_training) for name in spec.classifiers]
     gene_counts = np.unique(np.minimum(spec.gene_counts, len(data.genes)))
 
-    # The smallest class sets the number of folds, and what a training set keeps of it the inner.
+    # Every fold needs the smallest class, so its size limits the folds. What is left of it in a
+    # training set limits the inner folds, which choose the number of genes and the settings.
     smallest = validation.max_folds
     n_folds = n_folds and min(n_folds, smallest)
     n_repeats = (n_repeats or (2 if n_training > MANY_SAMPLES else 3)) if n_folds else 1
-    kept = smallest - ceil(smallest / (n_folds or smallest))
+    smallest_in_training = smallest - ceil(smallest / (n_folds or smallest))
     n_candidates = len(gene_counts) * sum(len(each.settings) for each in classifiers)
-    inner_folds = min(INNER_FOLDS, kept) if n_candidates > 1 and kept >= 3 else 0
+    can_tune = n_candidates > 1 and smallest_in_training >= 3
+    inner_folds = min(INNER_FOLDS, smallest_in_training) if can_tune else 0
     if not inner_folds and not every_count:
         gene_counts = gene_counts[[np.abs(gene_counts - UNTUNED_GENES).argmin()]]
 

@@ -15,11 +15,12 @@ SVM_SHUFFLES = 39
 
 
 @dataclass(frozen=True)
-class Round:
+class PermutationTest:
     """One set of shuffles, and the classifiers that get their p-values from it."""
 
     setup: Setup
     shuffles: Relabellings
+    # The classifiers that are tested, among `setup.procedure.names`.
     names: list[str]
 
     def null_errors(self, seed: int, share: Share) -> Floats:
@@ -35,8 +36,11 @@ class Round:
         return null_distribution(errors, self.shuffles, share, len(wanted))
 
 
-def rounds_of(setup: Setup, spec: Classifying, seed: int) -> dict[str, Round]:
-    """Return one round for all classifiers, or one for the quick and a shorter one for the slow."""
+def permutation_tests(setup: Setup, spec: Classifying, seed: int) -> dict[str, PermutationTest]:
+    """Return one test for `all` classifiers, or one for the `quick` and a shorter for the `slow`.
+
+    The average counts as slow if any classifier is. A test with no shuffles is left out.
+    """
     procedure = setup.procedure
     n_quick, n_slow = spec.permutations, spec.slow_permutations
     if n_quick is None:
@@ -44,13 +48,13 @@ def rounds_of(setup: Setup, spec: Classifying, seed: int) -> dict[str, Round]:
     if n_slow is None:
         n_slow = min(n_quick, ESTIMATOR_SHUFFLES if spec.uses_estimators else SVM_SHUFFLES)
     quick = [classifier for classifier in procedure.classifiers if not classifier.slow]
-    rounds = {"all": Round(setup, setup.shuffles(n_quick, seed), procedure.names)}
+    tests = {"all": PermutationTest(setup, setup.shuffles(n_quick, seed), procedure.names)}
     if len(quick) < len(procedure.classifiers) and n_slow != n_quick:
         quick_setup = replace(setup, procedure=replace(procedure, classifiers=quick))
         quick_names = [classifier.name for classifier in quick]
         slow_names = [name for name in procedure.names if name not in quick_names]
-        rounds = {
-            "quick": Round(quick_setup, setup.shuffles(n_quick, seed), quick_names),
-            "slow": Round(setup, setup.shuffles(n_slow, seed), slow_names),
+        tests = {
+            "quick": PermutationTest(quick_setup, setup.shuffles(n_quick, seed), quick_names),
+            "slow": PermutationTest(setup, setup.shuffles(n_slow, seed), slow_names),
         }
-    return {key: each for key, each in rounds.items() if each.shuffles.count and each.names}
+    return {key: each for key, each in tests.items() if each.shuffles.count and each.names}

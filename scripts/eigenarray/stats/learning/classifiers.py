@@ -19,7 +19,7 @@ BAND = 8
 
 
 def _room_for_a_fit(train: Floats, labels: Ints) -> tuple[Floats, Floats]:
-    """For each class's size; and for four tables of classes x genes."""
+    """Return empty arrays for the classes' sizes, and for four tables of classes x genes."""
     classes = labels.max() + 1
     return np.empty(classes), np.empty((4, classes, train.shape[1]))
 
@@ -111,7 +111,7 @@ class NearestMean(Rule):
         return scores[0, 0]
 
     def grid(self, splits: Splits, sizes: Ints, settings: Floats) -> Floats:
-        """Return a split's whole grid from one fit. There is nothing to tune."""
+        """Return the grid of `Rule.grid`, from one fit a split. There is nothing to tune."""
         scores = splits.blank_grid(sizes, settings[:1])
         room = _room_for_a_fit(splits.train, splits.labels)
         _means_grid(tuple(splits), sizes, self.weighted, *room, scores)
@@ -195,7 +195,7 @@ class WeightedVoting(Rule):
         return scores[0, 0]
 
     def grid(self, splits: Splits, sizes: Ints, settings: Floats) -> Floats:
-        """Return a split's whole grid from one fit. There is nothing to tune."""
+        """Return the grid of `Rule.grid`, from one fit a split. There is nothing to tune."""
         scores = splits.blank_grid(sizes, settings[:1])
         _votes_grid(tuple(splits), sizes, *_room_for_a_fit(splits.train, splits.labels), scores)
         return scores
@@ -291,7 +291,7 @@ class NearestNeighbours(Rule):
         return grid[0, 0]
 
     def grid(self, splits: Splits, sizes: Ints, settings: Floats) -> Floats:
-        """Return a split's whole grid from one running sum of distances."""
+        """Return the grid of `Rule.grid`, from one running sum of distances a split."""
         scores = splits.blank_grid(sizes, settings)
         learning, _ = splits.most_rows()
         most = int(settings.max())

@@ -42,14 +42,14 @@ class Tuning:
 
 
 @dataclass(frozen=True)
-class HeldOut:
-    """The scores of some test sets, each by what was learnt without it."""
+class FoldScores:
+    """The scores of the test sets of some folds, each by what was learnt without it."""
 
     tuning: Tuning
     # The test samples, set after set: the number of each one's set, and its own number.
     folds: Ints
     samples: Ints
-    # `names` x those test samples x classes. The highest score wins.
+    # `Procedure.names` x those test samples x classes. The highest score wins.
     scores: Floats
 
 
@@ -85,8 +85,13 @@ class Procedure:
         """Return the names of the classifiers and of any average, in the order of their scores."""
         return [each.name for each in self.classifiers] + ([AVERAGE] if self.averages else [])
 
-    def hold_out(self, labels: Ints, generator: np.random.Generator, test_sets: Bools) -> HeldOut:
-        """Score each of the `test_sets` (sets x samples) by what is learnt from the others."""
+    def hold_out(
+        self, labels: Ints, generator: np.random.Generator, test_sets: Bools
+    ) -> FoldScores:
+        """Score each of the `test_sets` (sets x samples) by what is learnt from the other samples.
+
+        The sets are folds of the labelled samples, and not the study's held-out samples.
+        """
         tuning = self._tune(labels, test_sets, generator)
         scores = [
             self._scores(labels, test_sets[some], tuning.genes[some], tuning.choices[some])
@@ -94,11 +99,12 @@ class Procedure:
         ]
         folds, samples = test_sets.nonzero()
         offsets = tuning.offsets[folds].swapaxes(0, 1)
-        return HeldOut(tuning, folds, samples, np.concatenate(scores, axis=1) + offsets)
+        return FoldScores(tuning, folds, samples, np.concatenate(scores, axis=1) + offsets)
 
     def fit(self, labels: Ints, generator: np.random.Generator) -> list[Predictor]:
         """Learn from all labelled samples, and return a predictor for each of the `names`."""
         x = self.x[: len(labels)]
+        # One empty test set leaves all samples to be learnt from.
         tuning = self._tune(labels, np.zeros((1, len(labels)), bool), generator)
         genes, offsets = tuning.genes[0], tuning.offsets[0]
         predictors = []
@@ -130,7 +136,10 @@ class Procedure:
         return np.require(self.x.T, np.float64, ["C_CONTIGUOUS", "WRITEABLE"])
 
     def _scores(self, labels: Ints, test_sets: Bools, genes: Ints, choices: Ints) -> list[Floats]:
-        """Return what the predictors of these folds would give, without building them."""
+        """Return test samples x classes for each of the `names`, without building predictors.
+
+        `genes` and `choices` are those of `Tuning`, with a row for each of the `test_sets`.
+        """
         grids = self.grid_scores(labels, ~test_sets, test_sets, genes)
         folds, _ = test_sets.nonzero()
         return self._chosen(grids, choices[folds])
@@ -162,7 +171,10 @@ class Procedure:
         return Tuning(np.ascontiguousarray(ranked[:, 0]), choices, offsets, inner_errors)
 
     def _with_inner_folds(self, labels: Ints, test: Bools, generator: np.random.Generator) -> Bools:
-        """Return what is left out: the test samples, and then those with each inner fold."""
+        """Return (1 + inner folds) x samples, true where a sample is not learnt from.
+
+        The first row is the `test` set, and each further row adds one inner fold to it.
+        """
         train = ~test
         cv_groups = self.cv_groups[train]
         folds = stratified_group_folds(labels[train], cv_groups, self.inner_folds, generator)
@@ -215,6 +227,9 @@ def _least(errors: Floats) -> tuple[Ints, Ints]:
     return np.divmod(last, errors.shape[2])
 
 
-def out_of_fold(repeats: list[HeldOut]) -> Floats:
-    """Return the scores of whole cross-validations, as `names` x repeats x samples x classes."""
+def out_of_fold(repeats: list[FoldScores]) -> Floats:
+    """Return the scores of whole cross-validations, as `names` x repeats x samples x classes.
+
+    The samples are put back in their own order, from that of the folds.
+    """
     return np.stack([repeat.scores[:, repeat.samples.argsort()] for repeat in repeats], axis=1)

@@ -78,7 +78,8 @@ def _take_turns(tops: Ints, places: Ints, taken_in: Ints, chosen: Ints) -> None:
 class Ranker:
     """Ranks genes by F (BSS/WSS, Dudoit 2002) or by (m1 - m2) / (s1 + s2) (Golub 1999).
 
-    With `per_class`, classes take turns to pick the gene that is highest in them.
+    `x` is training samples x genes, and `keep` is the number of best genes to return. With
+    `per_class`, classes take turns to pick the gene that is highest in them.
     """
 
     def __init__(self, x: Floats, criterion: Criterion, *, per_class: bool, keep: int) -> None:
@@ -92,10 +93,10 @@ class Ranker:
         return Separation(self._x)
 
     def top_genes(self, labels: Ints, left_out: Bools, inner: Bools | None = None) -> Ints:
-        """Return splits x genes, best first. `left_out` (splits x samples) is not learnt from.
+        """Return the best columns of `x`, as splits x `keep`, best first.
 
-        A split that is marked as `inner` leaves out all that the last unmarked one does, and more.
-        Saying so only saves work.
+        `left_out` (splits x samples) is not learnt from. A split that is marked as `inner` leaves
+        out all that the last unmarked one does, and more. Saying so only saves work.
         """
         if inner is None:
             inner = np.zeros(len(left_out), bool)

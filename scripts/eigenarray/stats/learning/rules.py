@@ -14,7 +14,9 @@ from eigenarray.core.arrays import Floats, Ints
 class Splits(NamedTuple):
     """Some training sets end to end, and their test sets. Kernels take the fields in this order."""
 
+    # Samples x ranked genes, split after split. A sample has a row in each split that it is in.
     train: Floats
+    # The class of each row of `train`.
     labels: Ints
     test: Floats
     # The rows at which each split's sets start, and then the number of all rows.
@@ -89,6 +91,7 @@ class Classifier:
 
     name: str
     rule: Rule
+    # The rising values of its one parameter, such as kNN's k; or only 0, if it has none.
     settings: Floats
     # A slow classifier gets fewer shuffles.
     slow: bool = False

@@ -11,7 +11,7 @@ from eigenarray.methods.prediction.classify.spec import Spec
 
 
 def requirement(spec: Spec) -> Requirement:
-    """Samples with no label are predicted."""
+    """Require what a predictor needs of a sample, but keep unlabelled ones, to be predicted."""
     return to_predict(spec.design, unlabelled=True)
 
 
@@ -21,7 +21,7 @@ def check(job: Job, spec: Spec) -> None:
 
 
 def questions(job: Job, spec: Spec) -> Iterator[str]:
-    """For `check`: what is predicted, and whether the final predictor can be stored."""
+    """Yield the lines that the command prints: what is predicted, and whether it is stored."""
     setup = classification.setup_of(job, spec)
     yield f"How well do the genes predict {job.design.group}?"
     if why := final.why_not_storable(setup, spec.classifiers, spec.prepare):

@@ -18,7 +18,7 @@ class Spec(Classifying):
     method: Literal["classify"]
 
     def tables(self) -> list[str]:
-        """The names of its tables."""
+        """Return the names of its tables. `summary` has each classifier's errors and p-value."""
         return [
             "summary",
             "predictions",
@@ -34,11 +34,11 @@ class Spec(Classifying):
         ]
 
     def other_files(self) -> list[str]:
-        """The final predictor, for `eigenarray predict`."""
+        """Return the file of the final predictor, for `eigenarray predict`."""
         return ["model.json"]
 
     def figures(self) -> dict[str, str]:
-        """Each figure, and the table behind it."""
+        """Return the name of each figure, with that of the table behind it."""
         return {
             "errors": "summary",
             "confidence": "predictions",
