@@ -2,10 +2,12 @@
 
 import os
 import random
+import re
 import shutil
 import signal
 import subprocess
 import time
+from pathlib import Path
 
 import pytest
 
@@ -84,13 +86,16 @@ def test_random_accidents_end_in_a_fresh_runs_files_or_in_a_message(fresh, proje
             accident(file, project)
             edited += [file] * (accident is edit)
     done = eigenarray(*RUN, cwd=project, check=False)
-    if done.returncode:
-        named = [file for file in edited if str(file) in done.stderr]
-        assert named, done.stderr
-        for file in set(named):
-            assert file.read_bytes().endswith(b"edited")
+    while done.returncode:
+        named = [
+            Path(name) for name in re.findall(f"'({re.escape(str(results))}.*?)'", done.stderr)
+        ]
+        # Only the loss of the study's own records can make its other files look foreign.
+        assert named and (set(named) <= set(edited) or "not known" in done.stderr), done.stderr
+        for file in named:
+            assert file not in edited or file.read_bytes().endswith(b"edited")
             file.unlink()
-        eigenarray(*RUN, cwd=project)
+        done = eigenarray(*RUN, cwd=project, check=False)
     assert tables(project / "out").items() >= tables(fresh / "out").items()
     # A log is no result, so no job is run again for one.
     assert set(files(project)) >= {file for file in files(fresh) if file.suffix != ".log"}

@@ -162,12 +162,31 @@ def test_an_edited_result_is_neither_used_nor_removed(out, text):
     assert (out / "results/s/test/mine.tsv").read_text() == "my ten genes"
 
 
-def test_a_copy_of_a_studys_folder_is_not_taken_for_its_former_name(out):
+@pytest.mark.parametrize("set_aside", [shutil.copytree, shutil.move])
+def test_results_that_were_set_aside_are_not_taken_for_a_former_name(out, set_aside):
     run(out, STUDY)
-    copy = shutil.copytree(out / "results/s", out / "results/backup")
-    before = everything(copy)
+    set_aside(out / "results/s", out / "results/before")
+    before = everything(out / "results/before")
     run(out, SMALLER)
-    assert everything(copy) == before
+    assert everything(out / "results/before") == before
+
+
+@pytest.mark.parametrize("file", ["report.html", "s/prepared.gct", "s/svd/pca.png"])
+def test_a_file_that_no_run_wrote_is_not_written_over(out, file):
+    if "svd" in file:
+        run(out, SMALLER)
+    (out / "results" / file).parent.mkdir(parents=True, exist_ok=True)
+    (out / "results" / file).write_text("mine")
+    with pytest.raises(InputError, match=f"would be written over: .*{file}"):
+        checked(out, STUDY)
+
+
+@pytest.mark.parametrize("file", ["scorecard.tsv", "_data/card.json"])
+def test_another_studys_changed_file_does_not_feed_the_entry_page(out, file):
+    run(out, STUDY)
+    (out / "results/s" / file).write_text("changed")
+    run(out, SMALLER.replace("name: s", "name: t"), "second.yaml")
+    assert listed(out) == ["t"]
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 import io
 import shutil
 import sys
+import time
 from argparse import Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -38,12 +39,17 @@ def _expect_jobs(options: Namespace, extra: list[str]) -> None:
         warm_up()
 
 
-def _hand_over(loaded: "Dataset", planned: "ResultsFolder", extra: list[str]) -> None:
+def _hand_over(
+    loaded: "Dataset", planned: "ResultsFolder", extra: list[str], read_at: float
+) -> None:
     """Leave the data for the `load` job, if that has to run, so that they are read only once."""
     (study,) = planned.studies
     target = study.working / study.already_read
     shutil.rmtree(target.parent, ignore_errors=True)
-    if not is_question(extra) and study.receipt("load") in planned.due:
+    is_due = study.receipt("load") in planned.due
+    # A file that was saved meanwhile is in the job's fingerprint, but perhaps not in these data.
+    is_current = all(file.stat().st_ctime < read_at for file in study.inputs.files)
+    if is_due and is_current and not is_question(extra):
         loaded.write(target.with_name("partial"))
         target.with_name("partial").rename(target)
 
@@ -103,6 +109,7 @@ def _from_study_file(options: Namespace, extra: list[str]) -> None:
     study = read_study(path, folder)
     planned = _checked_plan(study, path, folder)
     loaded = None
+    read_at = time.time()
     if not study.dataset.paper:
         print(f"Data: {study.dataset.source.resolve()}")
         if options.command == "check" or planned.due:
@@ -111,7 +118,7 @@ def _from_study_file(options: Namespace, extra: list[str]) -> None:
     if options.command == "run":
         with sole_use(folder):
             if loaded is not None:
-                _hand_over(loaded, planned, extra)
+                _hand_over(loaded, planned, extra, read_at)
             del loaded
             run_workflow(folder, {"studies": [str(path)]}, options, extra)
 
@@ -165,6 +172,7 @@ def _from_options(options: Namespace, extra: list[str]) -> None:
         source = fetch_accession(options.input)
         downloads["matrix"] = source
     dataset = dataset_settings(options, source)
+    read_at = time.time()
     loaded = load(validated(dataset, DatasetSettings, "The options"), {})
     if downloads and not options.genes:
         from eigenarray.io.geo_platform import with_fetched_platform
@@ -186,7 +194,7 @@ def _from_options(options: Namespace, extra: list[str]) -> None:
         from eigenarray.cli.runner import sole_use
 
         with sole_use(folder):
-            _hand_over(loaded, planned, extra)
+            _hand_over(loaded, planned, extra, read_at)
             del loaded
             for key, download in downloads.items():
                 content["dataset"][key] = _copied_into(folder, download)

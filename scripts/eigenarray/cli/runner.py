@@ -1,7 +1,6 @@
 """Runs the Snakefile in a folder, with progress by stage and a plain account of any failure."""
 
 import json
-import multiprocessing
 import os
 import shlex
 import shutil
@@ -23,7 +22,7 @@ from eigenarray.pipeline import locks
 from eigenarray.pipeline.fingerprint import ROOT
 from eigenarray.pipeline.locks import STATE
 from eigenarray.pipeline.plan import RESULTS
-from eigenarray.pipeline.warm_start import forked_scripts
+from eigenarray.pipeline.warm_start import forked_scripts, stop_jobs
 
 UP_TO_DATE = "Everything is up to date."
 ON_THIS_MACHINE = ("local", "dryrun", "touch")
@@ -120,8 +119,7 @@ def _passing_on_interrupts() -> Iterator[None]:
 
     def interrupt(number: int, frame: object) -> None:
         interrupts.append(number)
-        for job in multiprocessing.active_children():
-            job.kill()
+        stop_jobs()
         raise KeyboardInterrupt
 
     def take_back_sigterm(record: object) -> bool:

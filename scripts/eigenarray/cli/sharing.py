@@ -32,10 +32,10 @@ def _study_folder(given: Path) -> Path:
 def share(options: Namespace) -> None:
     """Write the file, and say what it does not hold."""
     folder = _study_folder(options.folder)
-    if not is_finished(folder):
-        raise InputError(f"The study in {folder} is not finished. Run it again to continue.")
     if changed := changed_files(folder):
         raise InputError(f"These results are lost or changed: {listing(changed)}. Run it again.")
+    if not is_finished(folder):
+        raise InputError(f"The study in {folder} is not finished. Run it again to continue.")
     shared = single_file.share(folder, options.out, options.max_mb or single_file.MOST_MB)
     print(f"Report: {options.out} ({shared.size / 1e6:.1f} MB)")
     if shared.withheld:

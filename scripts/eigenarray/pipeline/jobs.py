@@ -83,10 +83,14 @@ def jobs_due(working: Path, jobs: list[JobPlan]) -> set[str]:
     return due
 
 
-def changed_files(folder: Path) -> list[Path]:
-    """Return the files of a study's folder that are missing, or not as their jobs wrote them."""
+def changed_files(folder: Path, among: list[str] | None = None) -> list[Path]:
+    """Return the files of a study's folder that are missing, or not as their jobs wrote them.
+
+    `among` limits it to these files, as named from the folder.
+    """
     receipts = map(_stored, sorted(folder.glob(f"{RECEIPTS}/*.json")))
     written = [item for receipt in receipts for item in receipt.get("outputs", {}).items()]
+    written = [(file, content) for file, content in written if not among or file in among]
     return [folder / file for file, content in written if _content(folder / file) != content]
 
 

@@ -10,6 +10,7 @@ from pydantic import BaseModel, field_validator
 
 from eigenarray.analysis.registry import method_names, spec_of
 from eigenarray.core.results_format import RESULTS_FORMAT, read_stored
+from eigenarray.pipeline.jobs import changed_files
 
 MANIFEST = "_data/manifest.json"
 # What says that a study is finished, and presents it as one result.
@@ -26,6 +27,8 @@ class Manifest(BaseModel):
     """Whose a study's folder is, and what is written there."""
 
     format: int = RESULTS_FORMAT
+    # The folder's name when it was written. Under another, a person has moved it aside.
+    name: str | None = None
     # As seen from the working folder.
     study_file: str | None = None
     # The names by which its data are known: a path and a hash, or a paper.
@@ -59,18 +62,19 @@ class Manifest(BaseModel):
 def manifests(results: Path) -> dict[str, Manifest]:
     """Those of all studies in the results folder, by name."""
     found = {}
-    for folder in sorted(path.parent for path in results.glob("*/_data")):
+    for folder in sorted(path for path in results.glob("[!_]*") if path.is_dir()):
         try:
             found[folder.name] = Manifest.model_validate(read_stored(folder / MANIFEST))
         except (FileNotFoundError, ValueError):
-            if (folder / "_data/loaded").is_dir() or is_finished(folder):
+            if (folder / "_data/loaded").is_dir() or _data_of(folder):
                 found[folder.name] = _reconstructed(folder)
     return found
 
 
 def is_finished(folder: Path) -> bool:
-    """Whether the study in this folder has its page."""
-    return all((folder / file).exists() for file in [*PAGES, "scorecard.tsv"])
+    """Whether the study in this folder has its page and its scorecard, as they were written."""
+    files = [*PAGES, "scorecard.tsv"]
+    return all((folder / file).exists() for file in files) and not changed_files(folder, files)
 
 
 def by_state(results: Path) -> tuple[list[str], list[str]]:
@@ -104,7 +108,7 @@ def _analysis_files(path: Path) -> list[str]:
 
 
 def _data_of(folder: Path) -> list[str]:
-    with suppress(OSError, ValueError, KeyError):
+    with suppress(OSError, ValueError, KeyError, TypeError):
         provenance = json.loads((folder / "provenance.json").read_bytes())
         dataset = provenance["study"]["dataset"]
         return [dataset["paper"] or provenance["inputs"][dataset["matrix"] or dataset["targets"]]]

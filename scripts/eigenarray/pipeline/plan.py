@@ -182,7 +182,9 @@ class StudyPlan:
             data = [paper]
         else:
             data = [str(self.for_jobs.dataset.source), content_hash(self.study.dataset.source)]
-        return Manifest(study_file=recorded, data=data, place=self.place, files=self.files)
+        return Manifest(
+            name=self.name, study_file=recorded, data=data, place=self.place, files=self.files
+        )
 
     @property
     def analyses(self) -> list["AnalysisPlan"]:

@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 
 from eigenarray.core.cost import Cost
-from eigenarray.core.errors import InputError
+from eigenarray.core.errors import InputError, listing
 from eigenarray.core.results_format import read_stored
 from eigenarray.pipeline.fingerprint import code, digest
 from eigenarray.pipeline.jobs import RECEIPTS, JobPlan, jobs_due, refuse_edited
@@ -20,7 +20,8 @@ from eigenarray.study.model import declared_name
 from eigenarray.study.paths import refuse_inputs_within
 
 # What is written in the results folder beside the studies.
-SHARED = ["report.html", "scorecard.tsv", "_data", "_downloads", "_logs", "_scripts"]
+ENTRY_PAGES = ["report.html", "scorecard.tsv"]
+SHARED = [*ENTRY_PAGES, "_data", "_downloads", "_logs", "_scripts"]
 ENTRY_PAGE_FILES = ["report/templates/*", "report/static/*"]
 
 
@@ -39,7 +40,7 @@ class ResultsFolder:
     @cached_property
     def entry_page(self) -> JobPlan:
         """Return the job that lists all the folder's studies."""
-        files = ["report.html", "scorecard.tsv", *(f"_scripts/{name}" for name in SCRIPTS)]
+        files = [*ENTRY_PAGES, *(f"_scripts/{name}" for name in SCRIPTS)]
         return JobPlan(
             receipt=f"{RESULTS}/{RECEIPTS}/entry_page.json",
             follows=[study.receipt("page") for study in self.studies],
@@ -71,8 +72,23 @@ class ResultsFolder:
                     # A cut file is no obstacle: its job runs again.
                     with suppress(OSError, ValueError):
                         read_stored(summary)
+        self._refuse_foreign(present)
         for name in [*(study.name for study in self.studies), *self._former_names(present)]:
             refuse_edited(self.path / name)
+
+    def _refuse_foreign(self, present: dict[str, Manifest]) -> None:
+        """Refuse to write over a file that no run has written."""
+        is_new = not present and not (self.path / "_scripts").exists()
+        planned = [self.path / file for file in ENTRY_PAGES if is_new]
+        for study in self.studies:
+            known = present[study.name].files if study.name in present else []
+            fresh = sorted(set(study.files).difference(known))
+            planned += [self.path / study.name / file for file in fresh if file[0] != "_"]
+        if foreign := [file for file in planned if file.exists()]:
+            raise InputError(
+                f"These files are not known to be eigenarray's, and would be written over: "
+                f"{listing(foreign)}.\nMove or delete them, or choose another --out."
+            )
 
     def _refuse_taken_name(self, study: StudyPlan, present: Manifest) -> None:
         if present.study_file in (None, study.manifest.study_file):
@@ -94,7 +110,9 @@ class ResultsFolder:
         return [
             name
             for name, manifest in present.items()
-            if name not in planned and any(map(manifest.is_same_study, new))
+            if name not in planned
+            and manifest.name in (None, name)
+            and any(map(manifest.is_same_study, new))
         ]
 
     def contents(self) -> list[tuple[str, str | None, bool]]:
@@ -141,7 +159,7 @@ class ResultsFolder:
 
             write_entry_page(self.path, finished, unfinished)
         else:
-            for file in ("report.html", "scorecard.tsv"):
+            for file in ENTRY_PAGES:
                 (self.path / file).unlink(missing_ok=True)
 
 

@@ -22,6 +22,7 @@ ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "MKL_NUM_THREADS": "1", "OMP_NUM_THRE
 OWN_ENVIRONMENT = ["conda_env", "container_img", "env_modules", "bench_record"]
 _FORKS = multiprocessing.get_context("forkserver")
 _STARTING = threading.Lock()
+_STOPPED = threading.Event()
 
 
 def warm_up() -> bool:
@@ -39,6 +40,13 @@ def warm_up() -> bool:
         finally:
             tempfile.tempdir = usual
     return True
+
+
+def stop_jobs() -> None:
+    """Kill the jobs that run, and any that Snakemake has yet to start."""
+    _STOPPED.set()
+    for job in multiprocessing.active_children():
+        job.kill()
 
 
 def _end_with_the_command() -> None:
@@ -77,6 +85,8 @@ def forked_scripts(output: str) -> Iterator[None]:
         job = _FORKS.Process(target=_run_script, args=(file, output, os.environ | ONE_THREAD))
         with _STARTING:
             job.start()
+        if _STOPPED.is_set():
+            job.kill()
         # Starting a process reaps those that have ended, so only one thread may ask at a time.
         wait([job.sentinel])
         with _STARTING:
@@ -84,6 +94,7 @@ def forked_scripts(output: str) -> Iterator[None]:
         if job.exitcode:
             raise subprocess.CalledProcessError(job.exitcode, file)
 
+    _STOPPED.clear()
     PythonScript.execute_script = execute
     try:
         yield

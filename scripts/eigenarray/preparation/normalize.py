@@ -22,7 +22,8 @@ def clip(data: Dataset, step: spec.Clip) -> Dataset:
 def log(data: Dataset, step: spec.Log) -> Dataset:
     """log(x + offset)."""
     if data.scale not in ("linear", "counts"):
-        raise InputError(f"The values are already on the {data.scale} scale.")
+        hint = " If the study has no steps of its own, write prepare: []." if data.fitted else ""
+        raise InputError(f"The values are already on the {data.scale} scale.{hint}")
     if count := np.count_nonzero(data.values <= -step.offset):
         gene, sample = np.unravel_index(np.nanargmin(data.values), data.values.shape)
         raise InputError(
