@@ -13,6 +13,7 @@ __version__ = "0.2.0.dev0"
 # slow each one and rerun it whenever any part of the library changed.
 _HOMES = {
     "read": "notebook.reading",
+    "join": "notebook.joining",
     "prepare": "notebook.preparing",
     "analyse": "notebook.analysing",
     "predict": "notebook.predicting",

@@ -75,7 +75,7 @@ class Analysis(Settings):
         if "group" in overrides:
             # These name the study's groups, and not this analysis's.
             overrides = {"reference": None, "contrasts": {}, "formula": None} | overrides
-        self.design = design.model_copy(update=overrides)
+        self.design = design.model_copy(update=overrides).with_cohort_as_block()
         if (self.design.shown, self.design.reference) != (design.shown, design.reference):
             self.colours_from = self.colours_from or design
         self.seed = seed if self.seed is None else self.seed

@@ -4,6 +4,7 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
+from eigenarray.core.errors import InputError
 from eigenarray.study.proposal.dataset import existing, source_entry
 
 PASSED_ON = (
@@ -32,3 +33,17 @@ def dataset_settings(options: Namespace, source: Path) -> dict[str, Any]:
     for column, values in options.where or []:
         dataset["where"].setdefault(column, []).extend(values)
     return {key: value for key, value in dataset.items() if value}
+
+
+def settings_of_each(options: Namespace, sources: list[Path]) -> list[dict[str, Any]]:
+    """Return the entries of each matrix. An option that was given once holds for all."""
+    if len(sources) == 1:
+        return [dataset_settings(options, sources[0])]
+    each = [Namespace(**vars(options)) for _ in sources]
+    for key, values in getattr(options, "per_cohort", {}).items():
+        if len(values) not in (1, len(sources)):
+            option = key.replace("_", "-")
+            raise InputError(f"Give --{option} once, or once for each matrix, in their order.")
+        for own, value in zip(each, values, strict=False):
+            setattr(own, key, value)
+    return list(map(dataset_settings, each, sources))

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from eigenarray.pipeline.results_folder import ResultsFolder
     from eigenarray.study.model import Study
 
-RUNNING_OPTIONS = {"command", "input", "cores", "slurm", "account", "partition"}
+RUNNING_OPTIONS = {"command", "input", "further", "cores", "slurm", "account", "partition"}
 
 
 def _checked_plan(study: "Study", file: Path, folder: Path) -> "ResultsFolder":
@@ -101,6 +101,8 @@ def _from_study_file(options: Namespace, extra: list[str]) -> None:
     from eigenarray.pipeline.studies import read_study
 
     path = Path(options.input).absolute()
+    if options.further:
+        raise InputError(f"A study file is run alone. List further cohorts in {path}.")
     for name, value in vars(options).items():
         if value is not None and name not in RUNNING_OPTIONS | {"out"}:
             option = name.replace("_", "-")
@@ -111,7 +113,7 @@ def _from_study_file(options: Namespace, extra: list[str]) -> None:
     loaded = None
     read_at = time.time()
     if not study.dataset.paper:
-        print(f"Data: {study.dataset.source.resolve()}")
+        print("Data:", *(part.source.resolve() for part in study.dataset.parts))
         if options.command == "check" or planned.due:
             _expect_jobs(options, extra)
             loaded = _read_and_rehearse(study)
@@ -152,28 +154,34 @@ def _copied_into(folder: Path, download: Path) -> Path:
 
 
 def _from_options(options: Namespace, extra: list[str]) -> None:
-    from eigenarray.cli.dataset_options import dataset_settings
+    from eigenarray.cli.dataset_options import settings_of_each
     from eigenarray.cli.preflight import understood
-    from eigenarray.cli.proposal import propose
+    from eigenarray.cli.proposal import given_design, propose
     from eigenarray.cli.study_file import study_file_for
     from eigenarray.core.yaml_files import validated
     from eigenarray.io.loading import load
     from eigenarray.io.spec import ACCESSION, DatasetSettings
     from eigenarray.study.model import Study
+    from eigenarray.study.proposal.cohorts import propose_cohorts
     from eigenarray.study.proposal.permutations import permutation_notes
 
     if options.command == "run" and not options.out:
         raise InputError("Say where the results should go, with --out DIR.")
     source = Path(options.input)
     downloads = {}
-    if ACCESSION.fullmatch(options.input) and not source.exists():
+    if ACCESSION.fullmatch(options.input) and not source.exists() and not options.further:
         from eigenarray.io.geo_download import fetch_accession
 
         source = fetch_accession(options.input)
         downloads["matrix"] = source
-    dataset = dataset_settings(options, source)
     read_at = time.time()
-    loaded = load(validated(dataset, DatasetSettings, "The options"), {})
+    dataset, *further = settings_of_each(options, [source, *options.further])
+    if further:
+        dataset, loaded = propose_cohorts(
+            [dataset, *further], given_design(options), options.normalize
+        )
+    else:
+        loaded = load(validated(dataset, DatasetSettings, "The options"), {})
     if downloads and not options.genes:
         from eigenarray.io.geo_platform import with_fetched_platform
 

@@ -6,13 +6,14 @@ from pathlib import Path
 from typing import Any
 
 from eigenarray import __version__
-from eigenarray.cli.value_options import SCALES, add_scale_option, add_value_options
+from eigenarray.cli.value_options import SCALES, PerCohort, add_scale_option, add_value_options
 
 EXAMPLES = """\
 examples:
   eigenarray run matrix.csv --out tumours
   eigenarray run matrix.csv --samples samples.csv --group diagnosis --out tumours
   eigenarray run GDS507 --group "disease state" --out kidney
+  eigenarray run a.csv b.csv --samples a-sheet.csv --samples b-sheet.csv --group er --out both
   eigenarray run tumours/study.yaml
 
 The first form writes DIR/study.yaml. Edit that file and run it to change anything else.
@@ -87,14 +88,37 @@ def _add_data(parser: ArgumentParser) -> Callable[..., Any]:
     add = parser.add_argument_group("data").add_argument
     add(
         "--samples",
+        action=PerCohort,
         type=Path,
         metavar="SHEET",
         help="a table with a row for each sample, or a CLS file",
     )
-    add("--chip", type=Path, metavar="FILE", help="for CEL files: the CDF, or a probe table")
-    add("--genes", type=Path, metavar="FILE", help="annotation to join to the genes")
-    add("--genes-by", metavar="COLUMN", help="the column of that file that holds the matrix's ids")
-    add("--symbols", metavar="COLUMN", help="the column of the annotation that holds the symbols")
+    add(
+        "--chip",
+        action=PerCohort,
+        type=Path,
+        metavar="FILE",
+        help="for CEL files: the CDF, or a probe table",
+    )
+    add(
+        "--genes",
+        action=PerCohort,
+        type=Path,
+        metavar="FILE",
+        help="annotation to join to the genes",
+    )
+    add(
+        "--genes-by",
+        action=PerCohort,
+        metavar="COLUMN",
+        help="the column of that file that holds the matrix's ids",
+    )
+    add(
+        "--symbols",
+        action=PerCohort,
+        metavar="COLUMN",
+        help="the column of the annotation that holds the symbols",
+    )
     add(
         "--exclude",
         metavar="SAMPLE,...",
@@ -208,6 +232,13 @@ def _add_study(parser: ArgumentParser) -> None:
             "a matrix (CSV, TSV, xlsx, GCT, RES, PCL, CDT, GEO, h5ad), a two-colour targets "
             "file, a folder or archive with one file a sample, a GEO accession, or a study.yaml"
         ),
+    )
+    add(
+        "further",
+        nargs="*",
+        type=Path,
+        metavar="MATRIX",
+        help="further cohorts; give --samples, --genes and --scale once, or once for each",
     )
     add("--out", type=Path, metavar="DIR", help="the folder for the study file and the results")
     add("--name", metavar="STUDY", help="the study's name (default: from the matrix's)")

@@ -1,6 +1,5 @@
 """The study that the command's options mean."""
 
-import re
 from argparse import Namespace
 from pathlib import Path
 from typing import Any
@@ -11,20 +10,9 @@ from eigenarray.core.errors import InputError
 from eigenarray.core.settings import Design
 from eigenarray.io.spec import DatasetSettings
 from eigenarray.study.proposal.analyses import propose_analyses
-from eigenarray.study.proposal.dataset import existing
+from eigenarray.study.proposal.dataset import existing, folder_name, title_of
 from eigenarray.study.proposal.design import propose_design
 from eigenarray.study.proposal.permutations import set_permutations
-
-
-def folder_name(title: str) -> str:
-    """The title as a study's name."""
-    return re.sub(r"[^\w-]+", "_", title).strip("_-")[:60] or "study"
-
-
-def _title(source: Path) -> str:
-    """The file's or folder's name, without what GEO adds to an accession."""
-    name = source.resolve().name if source.is_dir() else source.name.split(".")[0]
-    return re.sub("_(series_matrix|family|RAW)$", "", name)
 
 
 def given_design(options: Namespace) -> dict[str, Any]:
@@ -72,7 +60,7 @@ def propose(
             _set_for_tests(analyses.chosen, name, value)
     if "matrix" in dataset and not options.scale:
         dataset = dataset | {"scale": data.scale, "scale_inferred": True}
-    title = options.name or _title(source)
+    title = options.name or " and ".join(dataset.get("cohorts", [title_of(source)]))
     study = {
         "version": 1,
         "name": folder_name(title),
@@ -80,7 +68,7 @@ def propose(
         "seed": 1 if options.seed is None else options.seed,
         "dataset": dataset,
         "design": design.entries,
-        "prepare": design.steps(data, options.normalize or "auto"),
+        "prepare": [] if "cohorts" in dataset else design.steps(data, options.normalize or "auto"),
         "analyses": analyses.chosen,
     }
     return study, analyses.left_out

@@ -1,16 +1,26 @@
 """The options that say what the matrix's values are, and how to normalize them."""
 
-from argparse import ArgumentParser
+from argparse import Action, ArgumentParser, Namespace
 from collections.abc import Callable
 from typing import Any
 
 SCALES = ["linear", "log2", "ln", "log10", "counts", "standardized"]
 
 
+class PerCohort(Action):
+    """Stores the last value, as usual, and all of them in `per_cohort`."""
+
+    def __call__(self, _: ArgumentParser, options: Namespace, value: Any, *__: Any) -> None:
+        """Take one use of the option."""
+        setattr(options, self.dest, value)
+        vars(options).setdefault("per_cohort", {}).setdefault(self.dest, []).append(value)
+
+
 def add_scale_option(add: Callable[..., Any], default: str) -> None:
     """Add --scale, with these words for what happens without it."""
     add(
         "--scale",
+        action=PerCohort,
         type=str.lower,
         choices=SCALES,
         help=f"the scale of the values (default: {default})",

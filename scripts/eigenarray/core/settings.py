@@ -87,6 +87,9 @@ class Design(Settings):
     The term `(1 | COLUMN)` means the same as `subject`."""
     block: str | None = None
     """A batch or matched set that is crossed with the group."""
+    cohort: str | None = None
+    """Names each sample's cohort. It becomes the block, or is crossed with it, and predictors are
+    validated by leaving out one at a time. Default: `cohort`, if the dataset has `cohorts`."""
     subject: str | None = None
     """Marks the samples of one individual, which are not independent."""
     covariates: list[str] = []
@@ -121,6 +124,13 @@ class Design(Settings):
         joint = before if after or before == "~" else ""
         rest = formula[: term.start()] + joint + formula[term.end() :]
         return entries | {"formula": rest.strip(), "subject": subject}
+
+    def with_cohort_as_block(self) -> "Design":
+        """Return the design whose block is its cohort, crossed with any other block."""
+        blocks = self.block.split(",") if self.block else []
+        if not self.cohort or self.cohort in blocks:
+            return self
+        return self.model_copy(update={"block": ",".join([self.cohort, *blocks])})
 
     @property
     def shown(self) -> list[str]:

@@ -52,8 +52,9 @@ def labels_of(sheet: pd.DataFrame, name: str) -> pd.Series:
 
 
 def with_groups(data: Dataset, *designs: Design) -> Dataset:
-    """Return the data with a column for each design's crossed group, like an ordinary group's."""
-    crossed = [each.group for each in designs if each.group and each.group not in data.samples]
+    """Return the data with an ordinary column for each design's crossed group or block."""
+    named = [name for each in designs for name in (each.group, each.block) if name]
+    crossed = [name for name in named if name not in data.samples]
     added = {name: labels_of(data.samples, name) for name in crossed}
     return replace(data, samples=data.samples.assign(**added)) if added else data
 

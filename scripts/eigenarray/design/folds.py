@@ -37,6 +37,8 @@ class Validation:
     confounded: bool
     # The samples that take no part, because each was alone in its batch.
     left_out: tuple[str, ...] = ()
+    # Each sample's cohort, numbered from 0, if the cohorts are the folds.
+    cohorts: Ints | None = None
 
     @property
     def weights(self) -> Floats:
@@ -48,6 +50,17 @@ class Validation:
     def max_folds(self) -> int:
         """Return the largest number of folds that can each hold every class."""
         return _fewest_groups(self.experiment, self.cv_groups)
+
+    @property
+    def fewest_without_a_cohort(self) -> int:
+        """Return the fewest `cv_groups` that a class keeps when any one cohort is left out."""
+        assert self.cohorts is not None
+        rests = (self.cohorts != cohort for cohort in np.unique(self.cohorts))
+        return min(_fewest_groups(self.experiment, self.cv_groups, rest) for rest in rests)
+
+    def across_cohorts(self) -> "Validation":
+        """Return the validation whose folds are drawn from all cohorts alike."""
+        return replace(self, cohorts=None)
 
     def refuse_confounding(self) -> None:
         """Raise InputError if an error rate or a concordance would not be that of the outcome."""
@@ -63,6 +76,8 @@ class Validation:
     ) -> Bools:
         """Draw the folds once, and return folds x samples: true where the fold tests the sample.
 
+        If it has `cohorts`, those take the place of the `n_folds`, and nothing is drawn.
+
         Args:
             labels: Each sample's class, or whatever else the folds should have equal shares of.
             n_folds: The number of folds. None leaves out one of the `cv_groups` at a time.
@@ -70,7 +85,9 @@ class Validation:
             spare: How many `cv_groups` of each label every training set must keep.
         """
         folds = self.cv_groups
-        if n_folds:
+        if n_folds and self.cohorts is not None:
+            folds = self.cohorts
+        elif n_folds:
             folds = stratified_group_folds(labels, self.cv_groups, n_folds, generator, spare)
         return folds == np.unique(folds)[:, None]
 
@@ -89,6 +106,7 @@ class Validation:
         sample's class, true or shuffled, or for survival whether it had the event.
         """
         spare = 2 if self.experiment.outcome.levels else 0
+        n_repeats = n_repeats if self.cohorts is None else 1
         return [
             procedure(self.test_sets(labels, n_folds, generator, spare)) for _ in range(n_repeats)
         ]
@@ -99,6 +117,7 @@ class Validation:
             "removed": [self.batch_column] if self.batch_column else [],
             "left_out": self.left_out,
             "blocks_in_folds": self.blocks_in_folds,
+            "cohort_folds": 0 if self.cohorts is None else int(self.cohorts.max()) + 1,
         }
 
 
@@ -121,11 +140,15 @@ def stratified_group_folds(
     raise ValueError("the classes cannot be spread over the folds")
 
 
-def _fewest_groups(experiment: Experiment, cv_groups: Ints) -> int:
-    """Return the fewest `cv_groups` that any class has. With no classes, all groups count."""
+def _fewest_groups(experiment: Experiment, cv_groups: Ints, among: Bools | None = None) -> int:
+    """Return the fewest `cv_groups` that any class has, perhaps `among` some samples only.
+
+    With no classes, all groups count.
+    """
     outcome = experiment.outcome
     classes = outcome.conditions if outcome.levels else np.zeros_like(cv_groups)
-    return int(pd.Series(cv_groups).groupby(classes).nunique().min())
+    counted = pd.Series(cv_groups if among is None else np.where(among, cv_groups, np.nan))
+    return int(counted.groupby(classes).nunique().min())
 
 
 def _cv_groups(experiment: Experiment) -> tuple[Ints, bool]:
@@ -171,6 +194,17 @@ def _without_lone_samples(experiment: Experiment, alone: Bools) -> Validation:
     return replace(rest, left_out=(*names, *rest.left_out))
 
 
+def _by_cohort(validation: Validation) -> Validation:
+    """Make the cohorts the folds, if there are any and each leaves enough to learn from."""
+    experiment = validation.experiment
+    if not experiment.design.cohort:
+        return validation
+    cohorts = pd.factorize(experiment.sheet[experiment.design.cohort], sort=True)[0]
+    by_cohort = replace(validation, cohorts=cohorts)
+    enough = by_cohort.fewest_without_a_cohort >= FEWEST_TO_PREDICT
+    return by_cohort if enough else validation
+
+
 def validation_of(experiment: Experiment) -> Validation:
     """Work out the experiment's validation. Raise InputError if a class is too small for one."""
     experiment.require_group_sizes(FEWEST_TO_PREDICT)
@@ -186,4 +220,5 @@ def validation_of(experiment: Experiment) -> Validation:
         units = pd.Series(experiment.units.of_sample).groupby(experiment.blocks)
         if (alone := units.transform("nunique").to_numpy() == 1).any():
             return _without_lone_samples(experiment, alone)
-    return Validation(experiment, cv_groups, blocks_in_folds, batch_column, _confounded(experiment))
+    confounded = _confounded(experiment)
+    return _by_cohort(Validation(experiment, cv_groups, blocks_in_folds, batch_column, confounded))

@@ -14,11 +14,12 @@ from eigenarray.core.errors import InputError, listing
 from eigenarray.io.annotation.essentials import essentials
 from eigenarray.io.annotation.joining import with_annotation, with_symbols
 from eigenarray.io.annotation.platforms import is_family, stated_platform
+from eigenarray.io.cohorts import Cohorts, join_cohorts, naming
 from eigenarray.io.copies import without_copies
 from eigenarray.io.formats.in_memory import ONLY_FILES, InMemory
 from eigenarray.io.formats.names import rejoined
 from eigenarray.io.formats.selection import chosen_samples
-from eigenarray.io.formats.user_files import read_user_files
+from eigenarray.io.formats.user_files import read_user_files, sample_names
 from eigenarray.io.spec import DatasetSettings, NewSamples
 
 
@@ -53,10 +54,37 @@ def load_new(settings: NewSamples, held: InMemory = ONLY_FILES) -> Dataset:
     return _named(_sorted(read_user_files(settings, held)), settings, held)
 
 
+def read_cohorts(settings: DatasetSettings) -> Cohorts:
+    """Read each cohort. Samples to exclude, and baselines, are named SAMPLE or COHORT:SAMPLE."""
+    listed = {"exclude": settings.exclude, "baseline": settings.baseline}
+    unknown = {*settings.exclude, *settings.baseline}
+    cohorts = {}
+    for name, cohort in settings.cohorts.items():
+        with naming(name):
+            ids = sample_names(cohort) if any(listed.values()) else []
+            known = {spelling: own for own in ids for spelling in (own, f"{name}:{own}")}
+            unknown -= set(known)
+            update = {
+                key: [*getattr(cohort, key), *(known[own] for own in names if own in known)]
+                for key, names in listed.items()
+            }
+            cohorts[name] = load(cohort.model_copy(update=update), {})
+    if unknown:
+        raise InputError(f"No cohort has a sample {listing(sorted(unknown))}.")
+    return cohorts
+
+
+def joined(cohorts: Cohorts, settings: DatasetSettings) -> Dataset:
+    """Return the cohorts that were read as one dataset, prepared and sorted by id."""
+    return _sorted(join_cohorts(cohorts, settings))
+
+
 def load(
     settings: DatasetSettings, downloads: dict[str, Path], held: InMemory = ONLY_FILES
 ) -> Dataset:
     """A study's data, sorted by id. `downloads` holds a paper's files by their base name."""
+    if settings.cohorts:
+        return joined(read_cohorts(settings), settings)
     if settings.paper:
         data = import_module(f"eigenarray.io.papers.{settings.paper}").load(downloads)
         data = chosen_samples(data, settings, ())

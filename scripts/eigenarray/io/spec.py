@@ -7,9 +7,14 @@ from typing import ClassVar, Literal, Self
 from pydantic import model_validator
 
 from eigenarray.core.settings import Name, Scale, Settings, Where
+from eigenarray.preparation.spec import Step
 
 ACCESSION = re.compile(r"(GSE|GDS)([0-9]+)(-GPL[0-9]+)?", re.IGNORECASE)
 ARCHIVES = (".zip", ".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz")
+# The column of the sheet that names each sample's cohort.
+COHORT = "cohort"
+# The settings that may stand beside `cohorts`. Each cohort has all the others for itself.
+BESIDE_COHORTS = ("match_spread", "exclude", "baseline", "held_out")
 
 
 def holds_files(path: Path) -> bool:
@@ -18,7 +23,7 @@ def holds_files(path: Path) -> bool:
 
 
 class DatasetSettings(Settings):
-    """One of `matrix`, `targets` and `paper`. Paths are relative to the study file."""
+    """One of `matrix`, `targets`, `cohorts` and `paper`. Paths are relative to the study file."""
 
     # Whether a sample's values must owe nothing to the other samples.
     each_alone: ClassVar[bool] = False
@@ -27,6 +32,12 @@ class DatasetSettings(Settings):
     """The expression matrix; or a folder or archive with one file a sample."""
     targets: Path | None = None
     """A table that lists two-colour Spot or GenePix files, with the columns Cy3 and Cy5."""
+    cohorts: dict[Name, "Cohort"] = {}
+    """Several matrices by name, each prepared by itself and then [joined](cohorts.md). Only
+    `match_spread`, `exclude`, `baseline` and `held_out` may stand beside it."""
+    match_spread: bool = True
+    """Rescale a cohort whose median gene's SD is over 1.5 times the first cohort's, or under two
+    thirds of it."""
     samples: Path | None = None
     """The sample sheet, with a row for each sample; or a CLS file."""
     chip: Path | None = None
@@ -69,16 +80,35 @@ class DatasetSettings(Settings):
 
     @model_validator(mode="after")
     def _one_source(self) -> Self:
-        if [self.matrix, self.targets, self.paper].count(None) != 2:
-            raise ValueError("give one of matrix, targets and paper")
+        if [self.matrix, self.targets, self.cohorts or None, self.paper].count(None) != 3:
+            raise ValueError("give one of matrix, targets, cohorts and paper")
+        if len(self.cohorts) == 1:
+            raise ValueError("cohorts needs at least two; give a single one as matrix")
+        if not all(cohort.matrix for cohort in self.cohorts.values()):
+            raise ValueError("each cohort needs a matrix, or a folder with one file a sample")
+        for key in self.model_dump(exclude_defaults=True) if self.cohorts else ():
+            if key not in ("cohorts", *BESIDE_COHORTS):
+                raise ValueError(f"give {key} for each of the cohorts, and not beside them")
         return self
 
     @property
+    def parts(self) -> list["DatasetSettings"]:
+        """The settings that name files: those of each cohort, or else these."""
+        return [*self.cohorts.values()] or [self]
+
+    @property
     def source(self) -> Path:
-        """The user's matrix, folder, archive or targets file."""
-        path = self.matrix or self.targets
+        """The user's matrix, folder, archive or targets file. Of several cohorts, the first's."""
+        path = self.parts[0].matrix or self.targets
         assert path
         return path
+
+
+class Cohort(DatasetSettings):
+    """One of several cohorts: a dataset with a `matrix`, and its own preparation."""
+
+    prepare: list[Step] | None = None
+    """Steps for this cohort alone, before it is joined. Default: as its scale and arrays need."""
 
 
 class NewSamples(DatasetSettings):

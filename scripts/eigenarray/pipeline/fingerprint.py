@@ -20,7 +20,10 @@ def digest(*parts: Any) -> str:
 
 def without_paths(settings: Settings, exclude: Iterable[str] = ()) -> str:
     """The settings as JSON, but for those that name a file: its content stands for it."""
-    return settings.model_dump_json(exclude={*settings.named_files(), *exclude})
+    left_out: dict[str, Any] = dict.fromkeys([*settings.named_files(), *exclude], True)
+    cohorts = getattr(settings, "cohorts", {})
+    left_out["cohorts"] = {name: set(own.named_files()) for name, own in cohorts.items()}
+    return settings.model_dump_json(exclude=left_out)
 
 
 @cache

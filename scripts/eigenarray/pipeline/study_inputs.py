@@ -35,7 +35,7 @@ class StudyInputs:
     def data_files(self) -> list[Path]:
         """The user's files and folders that loading reads."""
         dataset = self.study.dataset
-        files = [value for _, value in dataset if isinstance(value, Path)]
+        files = [value for part in dataset.parts for _, value in part if isinstance(value, Path)]
         if dataset.targets:
             from eigenarray.io.formats.scanner import files_behind
 
@@ -60,15 +60,14 @@ class StudyInputs:
         """Known before any job has run, so the plan does not change from one run to the next."""
         if self.n_sample_files:
             return self.n_sample_files * resources.GENES_PER_SAMPLE_FILE
-        describing = (self.study.dataset.chip, self.study.dataset.genes)
+        describing = [file for part in self.study.dataset.parts for file in (part.chip, part.genes)]
         files = [file for file in self.data_files if file not in describing]
         return sum(map(resources.estimated_values, files)) or PAPER_VALUES
 
     @property
     def n_sample_files(self) -> int:
         """Return how many files of one sample each make up the matrix; 0 for a single table."""
-        matrix = self.study.dataset.matrix
-        return len(sample_files(matrix)) if matrix else 0
+        return sum(len(sample_files(own.matrix)) for own in self.study.dataset.parts if own.matrix)
 
     def _downloaded(self) -> list[dict[str, Any]]:
         return [source_of(path.removeprefix(f"{DOWNLOADS}/")) for path in self.downloads]

@@ -15,7 +15,7 @@ from eigenarray.analysis.spec import Analysis
 from eigenarray.core.errors import InputError, suggestion
 from eigenarray.core.settings import Design, Name, Seed, Settings
 from eigenarray.core.yaml_files import read_yaml, validated
-from eigenarray.io.spec import DatasetSettings
+from eigenarray.io.spec import COHORT, DatasetSettings
 from eigenarray.preparation.spec import Step
 
 STUDY_FORMAT = 1
@@ -87,6 +87,9 @@ class Study(Settings):
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
+        if self.dataset.cohorts and not self.design.cohort:
+            self.design = self.design.model_copy(update={"cohort": COHORT})
+        self.design = self.design.with_cohort_as_block()
         if len({name.casefold() for name in self.analyses}) < len(self.analyses):
             raise ValueError("two analyses have names that differ only in letter case")
         for name, analysis in self.analyses.items():
@@ -139,7 +142,7 @@ class Study(Settings):
 
     def file_settings(self) -> list[tuple[Settings, str]]:
         """The settings that name an input file, each with the part of the study that has it."""
-        owners: list[Settings] = [self.dataset, *self.analyses.values(), self]
+        owners: list[Settings] = [*self.dataset.parts, *self.analyses.values(), self]
         return [(owner, key) for owner in owners for key in owner.named_files()]
 
 

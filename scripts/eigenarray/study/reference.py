@@ -18,6 +18,7 @@ from eigenarray.analysis.registry import method_names, spec_of
 from eigenarray.analysis.spec import Analysis
 from eigenarray.core import yaml_files
 from eigenarray.core.settings import Condition, Settings, Where
+from eigenarray.io.spec import DatasetSettings
 from eigenarray.preparation.spec import Step
 from eigenarray.study.model import Study
 
@@ -127,6 +128,8 @@ def _section(
 
 def reference_page() -> str:
     """Every setting, as Markdown."""
+    # Its cohorts are datasets too, and are known only by name until it is built.
+    DatasetSettings.model_rebuild()
     nested: list[type[BaseModel]] = [Condition]
     lines = [INTRODUCTION, LIMITS, *_section("## Top level", Study, nested)]
     lines += [
@@ -142,7 +145,10 @@ def reference_page() -> str:
     lines.append("## Parts\n")
     for place, model in enumerate(nested):
         if model not in nested[:place]:
-            lines += _section(f"### {_heading(model).capitalize()}", model, nested)
+            # A part that extends an earlier one lists only what it adds.
+            base = model.__mro__[1]
+            skip = getattr(base, "model_fields", ()) if base in nested[:place] else ()
+            lines += _section(f"### {_heading(model).capitalize()}", model, nested, skip)
     return re.sub(r"\n{3,}", "\n\n", "\n".join(lines))
 
 

@@ -176,6 +176,8 @@ def set_up(
         every_count: Whether to keep all numbers of genes, even if no inner loop can choose one.
     """
     validation = job.experiment.validation()
+    if n_folds is None:
+        validation = validation.across_cohorts()
     data = _learning_data(job, validation)
     n_training = len(validation.cv_groups)
     classifiers = [_classifier(name, spec, n_training) for name in spec.classifiers]
@@ -187,6 +189,9 @@ def set_up(
     n_folds = n_folds and min(n_folds, smallest)
     n_repeats = (n_repeats or (2 if n_training > MANY_SAMPLES else 3)) if n_folds else 1
     smallest_in_training = smallest - ceil(smallest / (n_folds or smallest))
+    if validation.cohorts is not None:
+        n_folds, n_repeats = int(validation.cohorts.max()) + 1, 1
+        smallest_in_training = validation.fewest_without_a_cohort
     n_candidates = len(gene_counts) * sum(len(each.settings) for each in classifiers)
     can_tune = n_candidates > 1 and smallest_in_training >= 3
     inner_folds = min(INNER_FOLDS, smallest_in_training) if can_tune else 0

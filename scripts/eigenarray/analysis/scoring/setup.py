@@ -155,7 +155,10 @@ def set_up(job: Job, spec: Scoring, covariates: Sequence[str] = ()) -> GeneScore
     if not len(genes.kept):
         raise InputError(f"No gene has half of its values and varies{_within(experiment)}.")
 
-    nest = NestedFolds.of(_folds(validation, endpoints, spec, job.seed))
+    folds = _folds(validation.across_cohorts(), endpoints, spec, job.seed)
+    nest = NestedFolds.of(folds)
+    if validation.cohorts is not None:
+        nest = NestedFolds.around(validation.cohorts[experiment.units.first_sample], folds[0])
     gene_counts = np.unique(np.minimum(spec.gene_counts, len(genes.kept)))
     scores = [GeneScore(each, genes, nest, gene_counts, columns, basis) for each in endpoints]
     if not all(len(score.pairs) for score in scores):

@@ -234,6 +234,11 @@ def _by_sample_names(sheet: pd.DataFrame, ids: list[str]) -> pd.DataFrame:
     return sheet.assign(**{str(best): renamed[best]})
 
 
+def sample_names(settings: DatasetSettings) -> list[str]:
+    """Return the names of the matrix's samples, before any is chosen or checked."""
+    return list(map(str, _read_files(settings, ONLY_FILES)[0].samples.index))
+
+
 def read_user_files(settings: DatasetSettings, held: InMemory = ONLY_FILES) -> Dataset:
     """The chosen samples of a matrix, joined to their sheet and on a known scale."""
     path = settings.source

@@ -35,7 +35,9 @@ def _parts(value: Any) -> Iterator[Settings]:
 
 def _named_by(part: Settings, sheet: pd.DataFrame) -> list[str]:
     if isinstance(part, Design):
-        factors = factors_of(sheet, part.group) if part.group else []
+        factors = [
+            own for name in (part.group, part.block) if name for own in factors_of(sheet, name)
+        ]
         return [*part.columns, *factors, *formula_columns(part)]
     if isinstance(part, StepSettings):
         return part.sheet_columns

@@ -80,6 +80,22 @@ class NestedFolds:
         inner = np.take_along_axis(lacking, folds[:, None], axis=2)
         return cls(folds, np.array(training), inner, lacking.diagonal(axis1=1, axis2=2))
 
+    @classmethod
+    def around(cls, folds: Ints, inner_folds: Ints) -> "NestedFolds":
+        """Return one repeat of `folds` that may be too few to be each other's inner loop.
+
+        Both arguments give each unit's fold, numbered from 0.
+        """
+        count, n_inner = folds.max() + 1, inner_folds.max() + 1
+        # For each fold: a set that also lacks each inner fold, and then one that lacks none.
+        training = [
+            (folds != a) & (inner_folds != b) for a in range(count) for b in range(n_inner + 1)
+        ]
+        starts = np.arange(count)[:, None] * (n_inner + 1)
+        inner = starts + np.where(folds == np.arange(count)[:, None], n_inner, inner_folds)
+        everyone = np.ones(len(folds), bool)
+        return cls(folds[None], np.array([*training, everyone]), inner[None], starts.T + n_inner)
+
     def of_own_fold(self, by_fold: np.ndarray) -> np.ndarray:
         """Return each unit's entry of `by_fold` (repeats x folds x ...): repeats x units x ..."""
         return by_fold[np.arange(len(self.folds))[:, None], self.folds]

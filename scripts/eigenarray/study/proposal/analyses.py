@@ -198,6 +198,16 @@ def _add_if_possible(
         analyses.chosen[name] = settings
 
 
+def _add_cohorts(analyses: ProposedAnalyses, data: Dataset, design: Design) -> None:
+    """Add one comparison of the cohorts beside each test."""
+    for name in analyses.of_method("test"):
+        settings = {}
+        if against := analyses.chosen[name].get("against"):
+            title = f"Agreement between cohorts: {against}"
+            settings = {"method": "cohorts", "against": against, "title": title}
+        _add_if_possible(analyses, data, design, name.replace("test", "cohorts"), **settings)
+
+
 def _add_classification(analyses: ProposedAnalyses, data: Dataset, design: Design) -> None:
     if not design.group:
         analyses.left_out["classify"] = NEEDS_GROUP
@@ -247,11 +257,14 @@ def propose_analyses(
     data = with_groups(with_gaps_shown(loaded), design)
     analyses = ProposedAnalyses()
     _add_structure(analyses, data)
-    if design.block:
+    # Cohorts are joined at one level, so there is nothing of theirs to remove.
+    if design.block and not (design.block == design.cohort and data.normalized):
         _add_views_without(analyses, design.block)
     if design.time:
         _add_periodicity(analyses, data, design)
     _add_tests(analyses, data, proposed)
+    if design.cohort:
+        _add_cohorts(analyses, data, design)
     _add_gene_sets(analyses, data, set_files)
     if not wanted or {"classify", "added_value"}.intersection(wanted):
         _add_classification(analyses, data, design)

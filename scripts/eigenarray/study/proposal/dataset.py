@@ -1,9 +1,21 @@
 """The entries of a study's `dataset` that name its files."""
 
+import re
 from pathlib import Path
 
 from eigenarray.core.errors import InputError
 from eigenarray.io.formats.user_files import is_targets
+
+
+def folder_name(title: str) -> str:
+    """The title as a study's name."""
+    return re.sub(r"[^\w-]+", "_", title).strip("_-")[:60] or "study"
+
+
+def title_of(source: Path) -> str:
+    """The file's or folder's name, without what GEO adds to an accession."""
+    name = source.resolve().name if source.is_dir() else source.name.split(".")[0]
+    return re.sub("_(series_matrix|family|RAW)$", "", name)
 
 
 def existing(path: Path) -> Path:

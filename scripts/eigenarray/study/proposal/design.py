@@ -13,7 +13,7 @@ from eigenarray.design.experiment import series_are_subjects
 from eigenarray.design.factors import factors_of
 from eigenarray.design.outcomes import groups_of
 from eigenarray.io.formats.scanner import shared_by_all
-from eigenarray.io.spec import DatasetSettings
+from eigenarray.io.spec import COHORT, DatasetSettings
 from eigenarray.preparation.defaults import Steps, detection_steps, proposed_steps
 
 
@@ -30,7 +30,7 @@ class ProposedDesign:
     @property
     def design(self) -> Design:
         """The entries as the study file's model."""
-        return validated(self.entries, Design, "The design")
+        return validated(self.entries, Design, "The design").with_cohort_as_block()
 
     def steps(self, data: Dataset, normalize: Normalization) -> Steps:
         """The study's `prepare`."""
@@ -82,7 +82,7 @@ def _implied_by_groups(data: Dataset, design: Design) -> dict[str, Any]:
     if series_are_subjects(data.samples, design, groups):
         subject = design.series
         implied["subject"] = subject
-    roles = (design.block, subject, *design.covariates)
+    roles = (design.cohort, *(design.block or "").split(","), subject, *design.covariates)
     if twice := [name for name in factors_of(data.samples, str(design.group)) if name in roles]:
         raise InputError(f"Column '{twice[0]}' cannot be the group and have another role.")
     return implied
@@ -91,6 +91,8 @@ def _implied_by_groups(data: Dataset, design: Design) -> dict[str, Any]:
 def propose_design(data: Dataset, files: DatasetSettings, given: dict[str, Any]) -> ProposedDesign:
     """The given entries of the design, checked against the sheet and completed."""
     entries = dict(given)
+    if files.cohorts:
+        entries.setdefault("cohort", COHORT)
     if entries and not len(data.samples.columns):
         raise InputError(f"--{next(iter(entries))} needs a sample sheet. Give one with --samples.")
     if files.samples and files.samples.suffix.lower() == ".cls" and "class" in data.samples:

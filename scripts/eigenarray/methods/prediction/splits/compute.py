@@ -46,7 +46,8 @@ def compute(job: Job, spec: Spec) -> Findings:
     labels, weights = setup.labels, setup.validation.weights
     generator = np.random.default_rng(job.seed)
     # Each split tests the first of three folds.
-    draws = [setup.validation.test_sets(labels, PARTS, generator) for _ in range(spec.splits)]
+    validation = setup.validation.across_cohorts()
+    draws = [validation.test_sets(labels, PARTS, generator) for _ in range(spec.splits)]
     tests = np.array(draws)[:, 0]
     # One at a time, so that a classifier with nothing to tune is spared the inner loop.
     mistakes = {c.name: _mistakes(setup, c, tests, job.seed) for c in setup.procedure.classifiers}

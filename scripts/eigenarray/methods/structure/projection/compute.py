@@ -71,7 +71,7 @@ def _discriminant(data: Dataset, job: Job, spec: Spec) -> tuple[Tables, dict[str
     data = without_batches(validation.experiment.select_samples(data), validation)
     labels = validation.experiment.outcome.conditions
     levels = validation.experiment.outcome.levels
-    held_out = validation.test_sets(labels, 3, np.random.default_rng(job.seed))[0]
+    held_out = validation.across_cohorts().test_sets(labels, 3, np.random.default_rng(job.seed))[0]
     train = np.flatnonzero(~held_out)
     x = np.ascontiguousarray(data.values.T)
     # More genes than half the residual degrees of freedom would leave the covariance unstable.
