@@ -16,6 +16,8 @@ from eigenarray.design.outcomes import Survival
 from eigenarray.design.participation import Requirement, taking_part
 
 T = TypeVar("T")
+# A class's spread needs this many of its `cv_groups` in every training set.
+FEWEST_IN_TRAINING = 2
 
 
 @dataclass(frozen=True)
@@ -105,7 +107,7 @@ class Validation:
         folds. It must score each fold by what it learns from the other samples. `labels` has each
         sample's class, true or shuffled, or for survival whether it had the event.
         """
-        spare = 2 if self.experiment.outcome.levels else 0
+        spare = FEWEST_IN_TRAINING if self.experiment.outcome.levels else 0
         n_repeats = n_repeats if self.cohorts is None else 1
         return [
             procedure(self.test_sets(labels, n_folds, generator, spare)) for _ in range(n_repeats)
@@ -201,7 +203,7 @@ def _by_cohort(validation: Validation) -> Validation:
         return validation
     cohorts = pd.factorize(experiment.sheet[experiment.design.cohort], sort=True)[0]
     by_cohort = replace(validation, cohorts=cohorts)
-    enough = by_cohort.fewest_without_a_cohort >= FEWEST_TO_PREDICT
+    enough = by_cohort.fewest_without_a_cohort >= FEWEST_IN_TRAINING
     return by_cohort if enough else validation
 
 

@@ -87,7 +87,9 @@ class Study(Settings):
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
-        if self.dataset.cohorts and not self.design.cohort:
+        if self.dataset.cohorts:
+            if self.design.cohort not in (None, COHORT):
+                raise ValueError("design.cohort: the dataset's cohorts settle it; use design.block")
             self.design = self.design.model_copy(update={"cohort": COHORT})
         self.design = self.design.with_cohort_as_block()
         if len({name.casefold() for name in self.analyses}) < len(self.analyses):

@@ -136,3 +136,8 @@ def test_no_inner_fit_sees_the_cohort_that_is_left_out_or_the_unit_that_it_score
         assert sets.any(axis=1).all()
         assert not sets[:, cohorts == cohort].any()
         assert not sets.diagonal().any()
+
+
+def test_a_tree_counts_each_sample_once_when_cohorts_are_the_folds():
+    data = simulated(["ab" * 10, "ab" * 12], effects=[6, -6])
+    assert run("decision_tree", data, DESIGN).summary["error"] > 0.8

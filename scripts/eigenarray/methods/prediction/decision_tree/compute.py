@@ -77,7 +77,7 @@ def compute(job: Job, spec: Spec) -> Findings:
         "groups": setup.levels,
         "asked": list(genes.index.unique()),
         "apparent_error": weights @ (model.predict(x) != labels) / weights.sum(),
-        "error": wrong / REPEATS / weights.sum(),
+        "error": wrong / len(repeats) / weights.sum(),
         "guessing_error": 1 - counts[0].max() / weights.sum(),
     }
     return Findings({"nodes": nodes.rename_axis("node").reset_index(), "genes": genes}, summary)
