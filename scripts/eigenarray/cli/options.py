@@ -185,6 +185,12 @@ def _add_prediction(parser: ArgumentParser) -> None:
     add("model", type=Path, metavar="MODEL", help="a run's model.json, or a signature's table")
     add("input", metavar="MATRIX", help="one or more new samples, in any format that `run` reads")
     add("--out", type=Path, metavar="DIR", required=True, help="the folder for the calls and page")
+    add(
+        "--align",
+        choices=["sample", "cohort"],
+        default="sample",
+        help="cohort matches each gene's mean and spread, for another platform (default: sample)",
+    )
     add_scale_option(_add_data(parser), default="the training data's, if the values allow it")
     add = parser.add_argument_group("validation: columns of the sample sheet").add_argument
     add("--group", metavar="COLUMN", help="the true classes (default: the model's own column)")

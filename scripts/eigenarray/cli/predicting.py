@@ -27,6 +27,7 @@ def predict(options: Namespace) -> None:
     design = given_design(options)
     settings = {name: getattr(options, name) for name in SIGNATURE_SETTINGS}
     settings["survival_at"] = options.survival_at or []
+    settings["align"] = options.align
     prediction = Prediction(options.model, dataset_settings(options, source), design, settings)
     finding = prediction.save(options.out)
     print(*prediction.data.notes, finding, sep="\n")

@@ -40,7 +40,8 @@ def predict(
         matrix: One or more samples, as anything that `read` takes.
         samples: The sample sheet, for a validation.
         **settings: Those of `read`, such as `scale="log2"`; entries of the design, such as
-            `group="diagnosis"`; and a signature's, such as `template="good", threshold=0.4`.
+            `group="diagnosis"`; `align="cohort"` for another platform; and a signature's, such
+            as `template="good", threshold=0.4`.
 
     Raises:
         InputError: If the model is damaged, the data are faulty, or a signature is ambiguous.

@@ -227,7 +227,7 @@ def test_the_file_is_small_and_names_no_sample(tmp_path, rng):
     data = replace(data, values=with_gaps(data.values, 0.001, rng))
     trained(tmp_path, data, [{"step": "impute_knn"}])
     text = (tmp_path / "model.json").read_text()
-    assert len(text) < 120_000
+    assert len(text) < 160_000
     assert "patient" not in text and "/" not in text
 
 

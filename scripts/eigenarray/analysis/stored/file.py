@@ -18,7 +18,7 @@ from eigenarray.preparation.run import apply_steps
 
 MODEL_FILE = "model.json"
 FORMAT = "eigenarray model"
-# Format 2 added the members of an average, so a file of format 1 is read as it is.
+# Format 2 only added entries, so a file of format 1 is read as it is and keeps its own limits.
 VERSION = 2
 MOST_BYTES = 500 * 10**6
 MOST_LISTS = 1_000_000

@@ -5,38 +5,19 @@ from typing import Self
 
 import numpy as np
 import pandas as pd
-from pydantic import model_validator
 
 from eigenarray.analysis.stored import scales
 from eigenarray.analysis.stored.marks import marks_of
 from eigenarray.analysis.stored.matching import matched
+from eigenarray.analysis.stored.ranges import Ranges
 from eigenarray.analysis.stored.reference import Reference
+from eigenarray.analysis.stored.tissue import Tissue
 from eigenarray.core.arrays import Bools, Floats
 from eigenarray.core.dataset import Dataset
 from eigenarray.core.errors import InputError
-from eigenarray.core.settings import Positive, Scale, Settings
+from eigenarray.core.settings import Scale
 from eigenarray.core.state import FittedStep
 from eigenarray.preparation.run import apply_steps
-
-
-class Ranges(Settings):
-    """Where the prepared training values of the rule's genes lie."""
-
-    means: list[float]
-    spreads: list[Positive]
-    # The largest `distance` that is accepted.
-    farthest: Positive
-
-    @model_validator(mode="after")
-    def _paired(self) -> Self:
-        if len(self.means) != len(self.spreads):
-            raise ValueError("each mean needs a spread")
-        return self
-
-    def distance(self, values: Floats) -> float:
-        """The median of |x - mean| / SD over the genes that have a value."""
-        distances = np.abs(values - self.means) / self.spreads
-        return 0.0 if np.isnan(distances).all() else float(np.nanmedian(distances))
 
 
 @dataclass(frozen=True)
@@ -57,6 +38,7 @@ class Intake:
     ranges: Ranges | None = None
     # Of the training samples, on the genes that are read.
     marks: list[str] = field(default_factory=list)
+    tissue: Tissue | None = None
 
     @classmethod
     def plain(cls, symbols: pd.Series, scale: Scale) -> Self:
@@ -70,8 +52,16 @@ class Intake:
         values = matched(self.symbols, data).with_genes(self.symbols.index).values
         return np.isin(marks_of(values), self.marks)
 
+    def tissue_doubts(self, data: Dataset) -> list[str]:
+        """Return why each sample, as it was read, seems to be of another tissue; or ""."""
+        return self.tissue.doubts(data) if self.tissue else [""] * len(data.samples)
+
     def prepared(self, data: Dataset) -> tuple[Floats, list[str]]:
-        """Samples x `genes`, and for each sample why it was refused, or ""."""
+        """Samples x `genes`, and for each sample why it was refused, or "".
+
+        A refused sample keeps its values, unless it could not be brought onto the training scale.
+        """
+        of_tissue = self.tissue_doubts(data)
         data = matched(self.symbols, data)
         if not self.raw_steps:
             data = replace(data, layers={})
@@ -81,28 +71,29 @@ class Intake:
         reasons = [""] * len(values)
         for place in range(len(values)):
             try:
-                values[place] = self._one(data.take_samples(np.array([place])))
+                values[place], doubt = self._one(data.take_samples(np.array([place])))
+                reasons[place] = doubt or of_tissue[place]
             except InputError as error:
                 reasons[place] = str(error)
         return values, reasons
 
-    def _one(self, sample: Dataset) -> Floats:
+    def _one(self, sample: Dataset) -> tuple[Floats, str]:
         sample = apply_steps(self.raw_steps, sample).with_genes(self.symbols.index)
         reference = self.reference
         floor = reference.lowest if reference and reference.floored else None
         values = scales.converted(sample.values[:, 0], sample.scale, self.scale, floor)
+        doubt = ""
         if reference:
             rows = sample.genes.index.get_indexer(reference.genes)
-            values = reference.onto_training(values, rows, self.scale)
+            values, doubt = reference.onto_training(values, rows, self.scale)
         gaps = np.isnan(values)
         if self.stand_ins is not None:
             values = np.where(gaps, self.stand_ins, values)
-        sample = apply_steps(self.steps, replace(sample, values=values[:, None], scale=self.scale))
+        sample = replace(sample, values=values[:, None], scale=self.scale)
+        # Aligning a sample that is nothing like the training data can give extreme values.
+        with np.errstate(all="ignore" if doubt else None):
+            sample = apply_steps(self.steps, sample)
         values = sample.values[sample.genes.index.get_indexer(self.genes), 0]
+        values[np.isinf(values)] = np.nan
         values[gaps[self.symbols.index.get_indexer(self.genes)]] = np.nan
-        if self.ranges and (distance := self.ranges.distance(values)) > self.ranges.farthest:
-            raise InputError(
-                f"the model's genes lie {distance:.1f} SD from the training means, "
-                f"where {self.ranges.farthest:.1f} is the most"
-            )
-        return values
+        return values, doubt or (self.ranges.doubt(values) if self.ranges else "")

@@ -8,10 +8,12 @@ import pandas as pd
 from pydantic import Field, model_validator
 
 from eigenarray.analysis.predicting import ClassifierName
-from eigenarray.analysis.stored.intake import Intake, Ranges
+from eigenarray.analysis.stored.intake import Intake
 from eigenarray.analysis.stored.model import About, StoredModel
+from eigenarray.analysis.stored.ranges import Ranges
 from eigenarray.analysis.stored.reference import Reference
 from eigenarray.analysis.stored.rules import Classes, LinearScore, Template
+from eigenarray.analysis.stored.tissue import Tissue
 from eigenarray.core.settings import Positive, Proportion, Scale, Settings
 from eigenarray.core.state import FittedStep, from_plain, to_plain
 from eigenarray.preparation.fitting import settings_of
@@ -122,6 +124,7 @@ class Layout(Settings):
     steps: list[StoredStep]
     ranges: Ranges | None
     marks: list[str]
+    tissue: Tissue | None = None
 
     @model_validator(mode="after")
     def _parts_agree(self) -> Self:
@@ -155,6 +158,7 @@ class Layout(Settings):
             steps=[StoredStep.of(step, read) for step in intake.steps],
             ranges=intake.ranges,
             marks=intake.marks,
+            tissue=intake.tissue,
         )
 
     def model(self) -> StoredModel:
@@ -170,6 +174,7 @@ class Layout(Settings):
             steps=[step.fitted(symbols.index) for step in self.steps],
             ranges=self.ranges,
             marks=self.marks,
+            tissue=self.tissue,
         )
         rule = self.rule.rule() if isinstance(self.rule, StoredClasses) else self.rule
         return StoredModel(intake, rule, self.about, self.withheld)

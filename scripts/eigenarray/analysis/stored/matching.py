@@ -8,7 +8,7 @@ import pandas as pd
 import scipy
 
 from eigenarray.core import gene_names
-from eigenarray.core.arrays import Floats, ratio
+from eigenarray.core.arrays import Floats, Ints, ratio
 from eigenarray.core.dataset import Dataset
 from eigenarray.core.errors import InputError, listing
 from eigenarray.io.annotation.matching import keys_of
@@ -31,6 +31,14 @@ def _by_id(wanted: pd.Series, offered: pd.Series) -> pd.DataFrame:
     loose = _pairs(keys_of(wanted), keys_of(offered))
     spare = ~loose["gene"].isin(exact["gene"]) & ~loose["row"].isin(exact["row"])
     return pd.concat([exact, loose[spare]])
+
+
+def rows_by_id(wanted: pd.Index, genes: pd.DataFrame) -> Ints:
+    """Return the row of `genes` that has each wanted id, or -1."""
+    pairs = _by_id(wanted.to_series(), genes.index.to_series()).drop_duplicates("gene")
+    rows = np.full(len(wanted), -1)
+    rows[pairs["gene"].to_numpy()] = pairs["row"].to_numpy()
+    return rows
 
 
 def _names(ids: pd.Series, symbols: pd.Series) -> pd.Series:

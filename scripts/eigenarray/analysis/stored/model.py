@@ -33,27 +33,35 @@ class StoredModel:
         """
         return self.call(*self.intake.prepared(data)).set_axis(data.samples.index)
 
-    def call(self, prepared: Floats, refusals: list[str]) -> pd.DataFrame:
-        """The second half of `apply`, from what the intake gave."""
+    def call(
+        self, prepared: Floats, refusals: list[str], *, keep_scores: bool = False
+    ) -> pd.DataFrame:
+        """The second half of `apply`, from what the intake gave. See `with_refusals`."""
         x = prepared[:, pd.Index(self.intake.genes).get_indexer(self.rule.genes)]
         calls = self.rule.call(x)
         if self.withheld:
             calls = calls.assign(predicted=NO_CALL, reason=self.withheld)
-        return with_refusals(calls, x, refusals)
+        return with_refusals(calls, x, refusals, keep_scores=keep_scores)
 
 
-def with_refusals(calls: pd.DataFrame, x: Floats, refusals: list[str]) -> pd.DataFrame:
-    """Blank the calls of samples that were refused, or that lack too many of the genes `x`."""
+def with_refusals(
+    calls: pd.DataFrame, x: Floats, refusals: list[str], *, keep_scores: bool = False
+) -> pd.DataFrame:
+    """Withhold the calls of samples that were refused, or that lack too many of the genes `x`.
+
+    Their scores and most likely classes go too, unless `keep_scores` and they have any value.
+    """
     shares = np.isnan(x).mean(axis=1)
     lacking = [f"it lacks {share:.0%} of the model's genes" for share in shares]
     unread = np.array(refusals, dtype=str) != ""
     refused = unread | (shares > MOST_MISSING)
+    blank = shares == 1 if keep_scores else refused
     calls = calls.copy()
-    calls.loc[refused, calls.select_dtypes("number").columns] = np.nan
+    calls.loc[blank, calls.select_dtypes("number").columns] = np.nan
     return calls.assign(
         predicted=np.where(refused, NO_CALL, calls["predicted"]),
-        most_likely=np.where(refused, "", calls["most_likely"]),
-        genes_missing=np.where(unread, np.nan, shares),
+        most_likely=np.where(blank, "", calls["most_likely"]),
+        genes_missing=np.where(unread & blank, np.nan, shares),
         refused=refused,
         reason=np.select([unread, refused], [refusals, lacking], calls["reason"].to_numpy(object)),
     )

@@ -10,7 +10,7 @@ from typing import Annotated, Self
 import numpy as np
 import pandas as pd
 from pydantic import Field, model_validator
-from scipy.special import betaincinv, expit, logit, stdtrit
+from scipy.special import betaincinv, logit, stdtrit
 
 from eigenarray.analysis.stored import scales
 from eigenarray.core import arrays
@@ -31,10 +31,11 @@ COMPONENTS = 8
 FOLDS = 5
 # With this R^2 on the means, even a sample of log ratios takes its slope from them.
 FOLLOWS_MEANS = 0.8
-# A sample's odds of likeness may be this many times lower than all but the worst in training.
-TOLERANCE = 1.75
+# A sample needs this share of the likeness of all but the worst in training. Another laboratory's
+# keeps more; noise, wrong genes and another kind of value keep less.
+LIKENESS_KEPT = 0.7
 WORST_SHARE = 0.05
-# Likeness is judged only if those odds are this many times what noise reaches.
+# Likeness is judged only if its odds in training are this many times what noise reaches.
 ABOVE_CHANCE = 1.25
 # How often an ordinary sample's level is refused, and how often noise passes for a sample.
 RARELY = 1e-3
@@ -68,41 +69,46 @@ class Reference(Settings):
             raise ValueError("the stable genes must be reference genes")
         return self
 
-    def onto_training(self, values: Floats, rows: Ints, scale: Scale) -> Floats:
+    def onto_training(self, values: Floats, rows: Ints, scale: Scale) -> tuple[Floats, str]:
         """(x - a) / b in log2, for one sample whose reference genes are in these rows.
 
-        Raises InputError, with the reason, if the sample is not to be called.
+        Also returns why the sample is not to be called, or "". Raises InputError, with the reason,
+        if it cannot be aligned.
         """
         undetected = scales.at_floor(values) & self.floored
         logs = scales.to_log2(np.where(undetected, np.nan, values), scale)
         own = logs[rows]
-        self._refuse_unlike(own)
+        self._refuse_empty(own)
+        doubt = self._unlike(own)
         shift, slope = _line(own, np.array(self.means), np.array(self.stable), self.spread)
         if self.levels:
             level = _level(own, np.array(self.means))
             if not self.levels[0] <= level <= self.levels[1]:
-                raise InputError(f"its level is {level:+.2f} log2 from that of the training data")
-            return values
+                doubt = doubt or f"its level is {level:+.2f} log2 from that of the training data"
+            return values, doubt
         aligned = scales.from_log2((logs - shift) / slope, scale)
         if scale in scales.UNLOGGED:
             unlogged = values / scales.from_log2(_level(own, np.array(self.means)), scale)
             aligned = np.where(values <= 0, np.maximum(unlogged, self.lowest), aligned)
         if self.floored:
-            return np.where(undetected, self.lowest, np.maximum(aligned, self.lowest))
-        return aligned
+            aligned = np.where(undetected, self.lowest, np.maximum(aligned, self.lowest))
+        return aligned, doubt
 
-    def _refuse_unlike(self, own: Floats) -> None:
+    def _refuse_empty(self, own: Floats) -> None:
         if (share := np.isfinite(own[self.stable]).mean()) <= self.least_share:
             raise InputError(f"it has a value for only {share:.0%} of the reference genes")
         if len(self.genes) > 1 and not arrays.varies(own[None])[0]:
             raise InputError("its reference genes all have one value")
+
+    def _unlike(self, own: Floats) -> str:
         found = _likeness(own, np.array([self.means, *self.components]), signed=self.spread is None)
         needed = max(self.least_likeness, _chance(np.isfinite(own).sum(), len(self.components)))
         if self.least_likeness and found < needed:
-            raise InputError(
+            return (
                 f"it is unlike the training samples (likeness {found:.2f}, "
                 f"where {needed:.2f} is needed)"
             )
+        return ""
 
 
 def _level(own: Floats, means: Floats) -> Floats:
@@ -176,9 +182,7 @@ def _least_likeness(logs: Floats, units: Ints, *, signed: bool) -> float:
     low = np.quantile(found, WORST_SHARE)
     if logit(low) < logit(_chance(len(logs), len(components))) + np.log(ABOVE_CHANCE):
         return 0.0
-    # Duplicated samples are not to demand a perfect fit.
-    limit = expit(logit(min(low, 0.999)) - np.log(TOLERANCE))
-    return round(float(limit), DECIMALS)
+    return round(float(LIKENESS_KEPT * low), DECIMALS)
 
 
 def _accepted_levels(logs: Floats, means: Floats) -> tuple[float, float]:

@@ -7,9 +7,12 @@ import numpy as np
 import pandas as pd
 
 from eigenarray.analysis.job import Job
-from eigenarray.analysis.stored.intake import Intake, Ranges
+from eigenarray.analysis.stored.intake import Intake
 from eigenarray.analysis.stored.marks import marks_of
+from eigenarray.analysis.stored.ranges import learn_ranges
 from eigenarray.analysis.stored.reference import learn_reference
+from eigenarray.analysis.stored.scales import UNLOGGED
+from eigenarray.analysis.stored.tissue import learn_tissue
 from eigenarray.core import arrays, gene_names
 from eigenarray.core.arrays import Floats, Ints
 from eigenarray.core.dataset import Dataset
@@ -18,9 +21,6 @@ from eigenarray.preparation.fitting import settings_of
 from eigenarray.preparation.narrowing import narrowed
 from eigenarray.preparation.run import apply_steps
 from eigenarray.preparation.spec import StepSettings
-
-# A sample's genes may lie this many SDs out, or twice as far as any training sample's.
-FARTHEST = 3.0
 
 
 def obstacle(steps: Iterable[FittedStep | StepSettings]) -> str:
@@ -38,17 +38,6 @@ def as_read(job: Job, samples: pd.Index) -> Dataset:
     loaded = job.loaded() if job.loaded and job.data.fitted else job.data
     own = loaded.take_samples(loaded.samples.index.get_indexer(samples))
     return replace(own, samples=job.data.samples.loc[samples])
-
-
-def _ranges(values: Floats) -> Ranges:
-    spreads = np.sqrt(arrays.variance(values))
-    ranges = Ranges(
-        means=np.nan_to_num(arrays.mean(values)).tolist(),
-        spreads=np.where(spreads > 0, spreads, 1.0).tolist(),
-        farthest=FARTHEST,
-    )
-    farthest = max(FARTHEST, 2 * max(map(ranges.distance, values.T)))
-    return ranges.model_copy(update={"farthest": farthest})
 
 
 def _stand_ins(training: Dataset) -> Floats:
@@ -75,7 +64,8 @@ def learn_intake(job: Job, training: Dataset, genes: Sequence[str], *, align: bo
     start = apply_steps(steps[:raw], source)
     wanted = pd.Index(genes, name="gene")
     aligning = align and not obstacle(steps[raw:])
-    reference = learn_reference(start, wanted, _units(job, training), aligning=aligning)
+    units = _units(job, training)
+    reference = learn_reference(start, wanted, units, aligning=aligning)
     later, needed = narrowed(steps[raw:], wanted)
     read = source.genes.index
     if not raw:
@@ -89,6 +79,10 @@ def learn_intake(job: Job, training: Dataset, genes: Sequence[str], *, align: bo
         reference=reference,
         stand_ins=_stand_ins(start.with_genes(read)) if whole else None,
         steps=later,
-        ranges=_ranges(training.with_genes(wanted).values),
+        ranges=learn_ranges(
+            training.with_genes(wanted).values, unlogged=training.scale in UNLOGGED
+        ),
         marks=sorted(set(marks_of(source.with_genes(read).values)) - {""}),
+        # Log ratios do not show which genes are on.
+        tissue=learn_tissue(source, units) if reference.spread is None else None,
     )

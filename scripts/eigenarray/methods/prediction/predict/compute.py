@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from eigenarray.analysis.job import Job
-from eigenarray.analysis.stored import matching
+from eigenarray.analysis.stored import cohort, matching
 from eigenarray.analysis.stored.model import StoredModel
 from eigenarray.analysis.stored.rules import NO_CALL, Classes, LinearScore, Template
 from eigenarray.analysis.stored.training import as_read
@@ -22,7 +22,7 @@ from eigenarray.methods.prediction.predict.models import is_stored, model_for
 from eigenarray.methods.prediction.predict.spec import Spec
 from eigenarray.methods.prediction.predict.validation import refuse_other_classes, validate
 
-FIRST_COLUMNS = ["predicted", "confidence", "most_likely", "reason"]
+FIRST_COLUMNS = ["predicted", "confidence", "most_likely", "reason", "doubtful"]
 
 
 def _repeats(data: Dataset, subject: str | None) -> Bools:
@@ -70,13 +70,40 @@ def _description(model: StoredModel, spec: Spec) -> dict[str, Any]:
     return description | {"kind": rule.kind, "measure": "score"} | order
 
 
+def _calls(model: StoredModel, data: Dataset, spec: Spec) -> pd.DataFrame:
+    """Return a row for each sample. One that has a score but no call is `doubtful`."""
+    if spec.align == "cohort":
+        calls = cohort.call_together(model, data)
+    else:
+        calls = model.call(*model.intake.prepared(data), keep_scores=True)
+    calls = calls.set_axis(data.samples.index)
+    scored = calls["confidence" if isinstance(model.rule, Classes) else "score"].notna()
+    calls["doubtful"] = scored & (calls["predicted"] == NO_CALL)
+    return calls[[*FIRST_COLUMNS, *calls.columns.drop(FIRST_COLUMNS)]]
+
+
+def _alignment(
+    model: StoredModel, data: Dataset, spec: Spec, calls: pd.DataFrame
+) -> dict[str, Any]:
+    """Return what the page says of aligning the cohort, or of the need to."""
+    together = spec.align == "cohort"
+    # Aligning cannot make up for a platform that lacks nearly all of the genes.
+    unlike = calls["refused"] & ~(calls["genes_missing"] > cohort.MOST_ABSENT)
+    other_tissue = model.intake.tissue_doubts(data) if together else []
+    return {
+        "suggested": bool(model.intake.ranges and not together and unlike.mean() > 0.5),
+        "fewest": cohort.FEWEST_SAMPLES,
+        "other_tissue": sum(map(bool, other_tissue)),
+    }
+
+
 def check(job: Job, spec: Spec) -> None:
     """Run it whole: it is quick."""
     compute(job, spec)
 
 
 def compute(job: Job, spec: Spec) -> Findings:
-    """Call each sample from its own values, as they were read. Nothing is learnt from any.
+    """Call each sample from its values as they were read. No label plays a part.
 
     In the validation and the survival curves, an individual counts once.
     """
@@ -85,8 +112,7 @@ def compute(job: Job, spec: Spec) -> Findings:
         raise InputError(f"These samples are from CEL files. {RMA_IS_JOINT}")
     design = job.design
     model = model_for(spec, data)
-    calls = model.apply(data)
-    calls = calls[[*FIRST_COLUMNS, *calls.columns.drop(FIRST_COLUMNS)]]
+    calls = _calls(model, data, spec)
     genes, matched_by = _genes(model, data)
     levels = sorted(model.rule.levels, key=lambda level: level != design.reference)
     if design.reference and design.reference not in levels:
@@ -113,7 +139,9 @@ def compute(job: Job, spec: Spec) -> Findings:
         "model": _description(model, spec),
         "groups": levels,
         "calls": {level: (calls["predicted"] == level).sum() for level in [*levels, NO_CALL]},
-        "refused": calls.index[calls["most_likely"].eq("") & calls["predicted"].eq(NO_CALL)],
+        "refused": calls.index[calls["refused"] & calls["doubtful"]],
+        "unscored": calls.index[calls["predicted"].eq(NO_CALL) & ~calls["doubtful"]],
+        "alignment": _alignment(model, data, spec, calls),
         "matched_by": matched_by,
         "lacking": genes.index[genes["found_as"] == ""],
         "repeats": data.samples.index[repeats],

@@ -32,22 +32,24 @@ def _hazard_ratios(groups: np.ndarray, levels: list[str], follow_up: FollowUp) -
 def by_call(
     calls: pd.DataFrame, sheet: pd.DataFrame, design: Design, levels: list[str], at: list[float]
 ) -> Findings:
-    """Kaplan-Meier curves of the called patients, the log-rank test, and hazard ratios.
+    """Kaplan-Meier curves by most likely group, the log-rank test, and hazard ratios.
 
+    A doubtful patient counts, so that withholding calls cannot flatter the model.
     The design's blocks are strata. No covariate is adjusted for.
     """
     outcome = survival_outcome(sheet, design)
     blocks = sheet[design.block] if design.block else pd.Series("all", sheet.index)
-    used = complete(outcome) & (calls["predicted"] != NO_CALL) & (blocks != "")
+    scored = (calls["predicted"] != NO_CALL) | calls["doubtful"]
+    used = complete(outcome) & scored & (blocks != "")
     if not used.any():
         why = calls["reason"].iloc[0] or "the follow-up is missing"
         raise InputError(
-            f"No patient has both a call and a follow-up: for '{calls.index[0]}', {why}."
+            f"No patient has both a score and a follow-up: for '{calls.index[0]}', {why}."
         )
     times, happened = outcome[used].T
     events = happened > 0
     follow_up = FollowUp(times, events, codes(blocks[used].to_numpy()))
-    groups = calls.loc[used, "predicted"].replace("", "all").to_numpy(dtype=object)
+    groups = calls.loc[used, "most_likely"].replace("", "all").to_numpy(dtype=object)
     present = [level for level in levels or ["all"] if level in groups]
 
     curves = []
@@ -63,6 +65,7 @@ def by_call(
     summary = {
         "patients": len(times),
         "left_out": int((~used).sum()),
+        "doubtful": int(calls.loc[used, "doubtful"].sum()),
         "events": int(events.sum()),
         "p": log_rank(times, events, codes(groups), follow_up.strata)[2],
         "hazard_ratios": ratios.to_dict("records"),

@@ -31,13 +31,15 @@ FEWEST_IN_TEMPLATE = 3
 class WeightedSignature(StoredModel):
     """Published weights come with no training means, so nothing can stand in for a gap."""
 
-    def call(self, prepared: Floats, refusals: list[str]) -> pd.DataFrame:
-        """As `StoredModel.call`, but a sample must have every gene."""
+    def call(
+        self, prepared: Floats, refusals: list[str], *, keep_scores: bool = False
+    ) -> pd.DataFrame:
+        """As `StoredModel.call`, but a sample must have every gene, even for a score."""
         genes = np.array(self.intake.genes)
         lacking = [listing(genes[gaps], 3) for gaps in np.isnan(prepared)]
         reasons = [f"it has no value for {names}" if names else "" for names in lacking]
         first = [given or found for given, found in zip(refusals, reasons, strict=True)]
-        return super().call(prepared, first)
+        return super().call(prepared, first, keep_scores=False)
 
 
 def is_stored(path: Path | None) -> bool:

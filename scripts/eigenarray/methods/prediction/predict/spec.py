@@ -27,6 +27,9 @@ class Spec(Analysis):
     model: Path | None = None
     """A `model.json`, or a signature: a table with the genes' ids or symbols in its first column.
     Default: the signature is a column of the genes' annotation."""
+    align: Literal["sample", "cohort"] = "sample"
+    """`sample` calls each sample by itself. `cohort` matches each gene's mean and spread to the
+    training data's, as another platform needs; a call then depends on the other samples."""
     weights: str | None = None
     """The signature's column of weights. The score is the sum of weight times expression."""
     template: str | None = None
