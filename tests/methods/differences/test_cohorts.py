@@ -54,9 +54,16 @@ def test_disagreement_of_small_cohorts_is_welchs_test():
 def test_small_cohorts_of_unlike_noise_keep_the_error_rate():
     data = simulated(["aaabbb", "aabbbbb", "aaaabb"], noise=[1, 3, 0.5], genes=4000)
     genes = run("cohorts", data, DESIGN).tables["genes"]
-    for name in ("p_value", "p_heterogeneity"):
-        assert 0.02 < np.mean(genes[name] < 0.05) < 0.06
+    # The joint p-value is the larger of two here, so it may be well on the safe side.
+    for name, least in (("p_value", 0.005), ("p_heterogeneity", 0.02)):
+        assert least < np.mean(genes[name] < 0.05) < 0.06
         assert np.mean(genes[name] < 0.005) < 0.009
+
+
+def test_a_small_cohort_whose_variance_is_tiny_by_chance_does_not_decide_alone():
+    data = simulated(["aaaabbbb"] * 2)
+    data.values[0] = [0, 0.1, 0, 0.1, 4, 4.1, 4, 4.1, 0, 0, 0, 8, 8, 0, 0, -8]
+    assert run("cohorts", data, DESIGN).tables["genes"].loc["g0", "p_value"] > 0.05
 
 
 def test_weights_find_what_a_noisy_cohort_hides_from_the_block():

@@ -26,6 +26,9 @@ from eigenarray.stats.models.meta_analysis import QUANTILE, df_of_interval, join
 from eigenarray.stats.models.multiplicity import benjamini_hochberg
 
 FEWEST_EVENTS = 5
+# In a smaller cohort, a gene with two levels can split with the groups by chance. Its variance
+# then looks tiny, and that cohort takes nearly all of the weight.
+FEWEST_FOR_WEIGHTS = 20
 
 
 def requirement(spec: Spec) -> Requirement:
@@ -97,13 +100,19 @@ def _estimates(
         yield pd.DataFrame(table | {"standard_error": errors, "df": df}, data.genes.index)
 
 
-def _joint(own: dict[str, pd.DataFrame], blocked: pd.DataFrame) -> pd.DataFrame:
-    """Return one contrast's genes, the clearest first, from the estimates of each cohort."""
+def _joint(own: dict[str, pd.DataFrame], blocked: pd.DataFrame, *, guarded: bool) -> pd.DataFrame:
+    """Return one contrast's genes, the clearest first, from the estimates of each cohort.
+
+    If `guarded`, no p-value is smaller than that of the model with the cohort as a block.
+    """
     effects, errors, df, lows, highs = (
         np.column_stack([table[name] for table in own.values()])
         for name in ("effect", "standard_error", "df", "low", "high")
     )
     table = joint_effects(effects, errors, df).set_axis(blocked.index)
+    if guarded:
+        t = blocked["effect"].abs() / blocked["standard_error"]
+        table["p_value"] = np.maximum(table["p_value"], 2 * special.stdtr(blocked["df"], -t))
     table.insert(5, "q_value", benjamini_hochberg(table["p_value"].to_numpy()))
     table["q_heterogeneity"] = benjamini_hochberg(table["p_heterogeneity"].to_numpy())
     opposite = (lows > 0).any(axis=1) & (highs < 0).any(axis=1)
@@ -140,7 +149,9 @@ def compute(job: Job, spec: Spec) -> Findings:
     genes, by_cohort, pairs, about = [], [], [], {}
     for place, (contrast, able) in enumerate(compared):
         own = {name: fitted[name][place] for name in able}
-        joint = _joint(own, blocked[place])
+        smallest = min(len(cohorts[name].units) for name in able)
+        guarded = smallest < FEWEST_FOR_WEIGHTS and spec.against != "survival"
+        joint = _joint(own, blocked[place], guarded=guarded)
         genes.append(joint.assign(contrast=contrast.name))
         by_cohort += [
             table.loc[joint.index].drop(columns="df").assign(cohort=name, contrast=contrast.name)
@@ -151,7 +162,11 @@ def compute(job: Job, spec: Spec) -> Findings:
             for first, second in combinations(able, 2)
         ]
         unable = [name for name in cohorts if name not in able]
-        about[contrast.name] = _counts(joint, spec.alpha) | {"cohorts": able, "unable": unable}
+        about[contrast.name] = _counts(joint, spec.alpha) | {
+            "cohorts": able,
+            "unable": unable,
+            "guarded": guarded,
+        }
     agreement = pd.DataFrame(pairs, columns=["contrast", "first", "second", "correlation"])
     tables = {
         "genes": pd.concat(genes),
