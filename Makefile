@@ -42,6 +42,7 @@ bench-peers: .venv/.dev
 
 bench-real: .venv/.dev
 	$(MEASURE) benchmarks/real_genes.py
+	$(MEASURE) benchmarks/real_batches.py
 	$(MEASURE) benchmarks/real_pathways.py
 	$(MEASURE) benchmarks/real_classifier.py
 

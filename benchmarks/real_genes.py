@@ -17,7 +17,7 @@ import numpy as np
 import pandas as pd
 
 import eigenarray
-from eigenarray.core.arrays import Ints
+from eigenarray.core.arrays import Floats, Ints
 from real_data import experiment
 
 SOURCES = {
@@ -44,12 +44,17 @@ class Draw:
     changed: pd.Index
 
 
-def draw(source: str, groups: Ints, number: int, *, with_effect: bool) -> Draw:
-    """Draw real samples and genes. An effect is added to the last group.
+def thinned(counts: pd.DataFrame, shifts: Floats, rng: np.random.Generator) -> pd.DataFrame:
+    """Return the counts with these log2 shifts, genes x samples, by thinning (Gerard 2020).
 
-    Counts are thinned with a binomial draw (Gerard 2020), in the last group for a gene that goes
-    down and in the others for one that goes up. Logs are shifted.
+    Reads can only be taken away, so a gene goes up in some samples by going down in the others.
     """
+    shares_kept = np.exp2(shifts - shifts.max(axis=1, keepdims=True))
+    return pd.DataFrame(rng.binomial(counts, shares_kept), counts.index, counts.columns)
+
+
+def draw(source: str, groups: Ints, number: int, *, with_effect: bool) -> Draw:
+    """Draw real samples and genes. An effect is added to the last group."""
     scale, condition = SOURCES[source]
     matrix, sheet = experiment(source)
     rng = np.random.default_rng([crc32(source.encode()), number, with_effect, *groups])
@@ -59,29 +64,31 @@ def draw(source: str, groups: Ints, number: int, *, with_effect: bool) -> Draw:
     folds = np.zeros(N_GENES)
     folds[:n_changed] = rng.uniform(*LOG2_FOLDS, n_changed) * rng.choice([-1, 1], n_changed)
     shifts = np.outer(folds, groups == groups.max())
-    if scale == "counts":
-        shares_kept = np.exp2(shifts - shifts.max(axis=1, keepdims=True))
-        matrix[:] = rng.binomial(matrix, shares_kept)
-    else:
-        matrix += shifts
+    matrix = thinned(matrix, shifts, rng) if scale == "counts" else matrix + shifts
     return Draw(matrix, matrix.index[:n_changed])
+
+
+def read(matrix: pd.DataFrame, groups: Ints, scale: str) -> eigenarray.Data:
+    """Return a draw as a user would read it, with the column `group`."""
+    sheet = pd.DataFrame({"sample": matrix.columns, "group": np.array(list("abc"))[groups]})
+    return eigenarray.read(matrix, samples=sheet, scale=scale)
 
 
 def our_p_values(matrix: pd.DataFrame, groups: Ints, scale: str) -> pd.DataFrame:
     """Return each gene's `q_value` and `p_maxt`, with the default preparation and test."""
-    sheet = pd.DataFrame({"sample": matrix.columns, "group": np.array(list("abc"))[groups]})
-    data = eigenarray.read(matrix, samples=sheet, scale=scale)
-    result = eigenarray.analyse(data, "test", group="group", permutations=999, threads=1)
+    result = eigenarray.analyse(
+        read(matrix, groups, scale), "test", group="group", permutations=999
+    )
     return result.tables["genes"][["q_value", "p_maxt"]].set_axis(["ours", "maxt"], axis=1)
 
 
-def peers_q_values(draws: list[Draw], groups: Ints, scale: str) -> list[pd.DataFrame]:
-    """Return genes x peers for each draw, from one run of R."""
+def peers_q_values(draws: list[Draw], groups: Ints, recipe: str) -> list[pd.DataFrame]:
+    """Return genes x peers for each draw, from one run of R. `recipe` is a scale, or `sva`."""
     with tempfile.TemporaryDirectory() as folder:
         np.savetxt(Path(folder, "groups.txt"), groups, "%d")
         for number, each in enumerate(draws):
             each.matrix.to_csv(Path(folder, f"{number}.csv"))
-        subprocess.run(["Rscript", Path(__file__).with_suffix(".R"), folder, scale], check=True)
+        subprocess.run(["Rscript", Path(__file__).with_suffix(".R"), folder, recipe], check=True)
         files = (Path(folder, f"{number}.csv.q") for number in range(len(draws)))
         return [pd.read_csv(file, index_col=0) for file in files]
 

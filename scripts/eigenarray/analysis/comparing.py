@@ -1,12 +1,17 @@
 """Settings shared by the methods that test genes against an outcome."""
 
 from collections.abc import Sequence
-from typing import Literal
+from typing import Annotated, Literal
+
+from pydantic import Field
 
 from eigenarray.analysis.spec import Analysis
 from eigenarray.preparation.spec import Step
 
 OUTCOMES: list[Literal["group", "outcome", "survival"]] = ["group", "outcome", "survival"]
+
+
+HiddenFactorCount = Literal["auto"] | Annotated[int, Field(ge=1, le=20)] | None
 
 
 class Modelling(Analysis):
@@ -57,11 +62,16 @@ class Fitting(Modelling):
     subject_effect: Literal["auto", "random"] = "auto"
     """`auto` averages equal replicates, gives a fully paired subject its own mean, and otherwise
     makes subjects a random effect. `random` always does, as limma's duplicateCorrelation."""
+    hidden_factors: HiddenFactorCount = None
+    """Estimate this many unrecorded factors, such as batches, and put them in the model. `auto`
+    takes those that stand out from noise. Default: none."""
 
     def complete(self, steps: Sequence[Step]) -> None:
         """Choose the formula before any other outcome, and refuse contrasts that have no model."""
         if self.against is None and self.design.formula:
             self.against = "formula"
         super().complete(steps)
+        if self.hidden_factors and (self.against == "survival" or self.relabel_only):
+            raise ValueError("hidden_factors goes with neither survival nor relabel_only")
         if self.design.contrasts and not (self.design.group or self.design.formula):
             raise ValueError("contrasts need design.group or design.formula")

@@ -1,7 +1,7 @@
 """One fit of the design's linear model to every gene, for the tests of genes and of sets."""
 
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -20,7 +20,13 @@ from eigenarray.preparation.counts import counts_of
 from eigenarray.preparation.spec import from_counts
 from eigenarray.stats.models import voom
 from eigenarray.stats.models.correlation import with_correlation
-from eigenarray.stats.models.least_squares import residual_squares
+from eigenarray.stats.models.hidden_factors import (
+    HiddenFactors,
+    hidden_factors,
+    inflation,
+    most_factors,
+)
+from eigenarray.stats.models.least_squares import residual_squares, without_gaps
 from eigenarray.stats.models.moderated_tests import T_COLUMNS, moderated_tests, with_larger_p
 from eigenarray.stats.models.variances import (
     LIKENESS,
@@ -115,6 +121,8 @@ class GeneModels:
     variances: Variances | PooledVariances
     # What a report says of the fit.
     about: dict[str, Any]
+    # For each contrast, the factor by which hidden factors widen the standard errors; else 1.
+    inflations: list[float]
     # By default, limma's fit of the same genes, whose p-values are the least that ours may be.
     limma: "GeneModels | None" = None
 
@@ -125,9 +133,11 @@ class GeneModels:
         """
         response = self.response
         estimable = [rows for rows in self.rows if len(rows)]
-        found = moderated_tests(
-            response.values, response.model, response.weights, self.variances, estimable, threshold
-        )
+        inflations = [
+            each for each, rows in zip(self.inflations, self.rows, strict=True) if len(rows)
+        ]
+        fitted = response.values, response.model, response.weights, self.variances
+        found = moderated_tests(*fitted, estimable, threshold, inflations)
         nothing = pd.DataFrame(np.nan, range(len(self.level)), T_COLUMNS)
         tables = [found.pop(0) if len(rows) else nothing.copy() for rows in self.rows]
         if self.limma:
@@ -149,6 +159,49 @@ def testable(data: Dataset, experiment: Experiment) -> Dataset:
     return replace(data, values=np.where(varies[:, None], data.values, np.nan))
 
 
+def factors_of_genes(
+    data: Dataset, experiment: Experiment, observed: Observations, count: Literal["auto"] | int
+) -> HiddenFactors:
+    """Estimate the hidden factors of a model, from the genes and all the design's questions."""
+    values = observed.units.average(experiment.select_samples(data).values)
+    terms = experiment.terms
+    contrasts = np.vstack([observed.weights_of(each) for each in [terms.overall, *terms.contrasts]])
+    model = with_correlation(observed.model, values)
+    return hidden_factors(values, model, contrasts, None if count == "auto" else count)
+
+
+def check_hidden_factors(experiment: Experiment, spec: Fitting) -> None:
+    """Raise InputError if the design has no room for the hidden factors that were asked for."""
+    if not spec.hidden_factors:
+        return
+    if tests_slopes(experiment):
+        raise InputError("Hidden factors cannot be estimated where each subject gives one slope.")
+    df = round(without_gaps(observed_for(experiment, spec).model).freedom.sum())
+    if spec.hidden_factors != "auto" and spec.hidden_factors > most_factors(df):
+        raise InputError(
+            f"With {df} residual degrees of freedom, the model can take at most {most_factors(df)} "
+            f"hidden factors, not {spec.hidden_factors}. Give fewer, or auto."
+        )
+
+
+def _with_hidden_factors(
+    data: Dataset, experiment: Experiment, observed: Observations, spec: Fitting
+) -> tuple[Observations, HiddenFactors | None]:
+    if not spec.hidden_factors:
+        return observed, None
+    factors = factors_of_genes(data, experiment, observed, spec.hidden_factors)
+    matrix = np.hstack([observed.model.matrix, factors.scores])
+    return replace(observed, model=replace(observed.model, matrix=matrix)), factors
+
+
+def _inflation(response: Response, variances: PooledVariances, rows: Floats) -> float:
+    """Return by how much a contrast's statistics scatter too widely, on average over its rows."""
+    singly = [row[None] for row in rows]
+    tables = moderated_tests(response.values, response.model, response.weights, variances, singly)
+    inflations = [inflation(table["p_moderated"].to_numpy()) for table in tables]
+    return float(np.sqrt(np.mean(np.square(inflations or [1.0]))))
+
+
 def fit_genes(
     data: Dataset, experiment: Experiment, contrasts: list[Contrast], spec: Fitting
 ) -> GeneModels:
@@ -156,6 +209,7 @@ def fit_genes(
     data = experiment.select_samples(data)
     counts = counts_of(data)
     counts_for_voom = None
+    factors = None
     notes = []
     if tests_slopes(experiment):
         slopes = compare(data, experiment)
@@ -164,10 +218,12 @@ def fit_genes(
         level = arrays.mean(data.values)
     else:
         counts_for_voom = counts if spec.trend is None else None
-        observed = observed_for(experiment, spec)
+        observed, factors = _with_hidden_factors(
+            data, experiment, observed_for(experiment, spec), spec
+        )
         response = _response(data, counts_for_voom, observed)
         if averaged := _averaged_if_copies(response.model, experiment, contrasts, spec):
-            observed = averaged
+            observed, factors = _with_hidden_factors(data, experiment, averaged, spec)
             response = _response(data, counts_for_voom, observed)
             notes.append(COPIES_NOTE)
         rows = [_rows(observed, contrast) for contrast in contrasts]
@@ -191,7 +247,13 @@ def fit_genes(
     }
     unread = [_with_no_reads(counts, experiment, contrast) for contrast in contrasts]
     pooled = pooled_variances(squares, df, intensity)
-    limma = GeneModels(response, rows, unread, level, intensity, pooled, about)
+    inflations = [1.0] * len(rows)
+    if factors:
+        inflations = [
+            min(_inflation(response, pooled, each), factors.most_inflation) for each in rows
+        ]
+        about["hidden_factors"] = {"count": len(factors.overlaps), "inflation": max(inflations)}
+    limma = GeneModels(response, rows, unread, level, intensity, pooled, about, inflations)
     if spec.variance == "pooled":
         return limma
     if counts_for_voom is not None and data.library_sizes is not None:

@@ -303,6 +303,12 @@ def _add_study(parser: ArgumentParser) -> None:
     )
     add("--min-fold", type=float, metavar="FOLD", help="test against this fold change, not none")
     add(
+        "--hidden-factors",
+        type=lambda text: text.lower() if text.lower() == "auto" else _at_least(1)(text),
+        metavar="auto|N",
+        help="estimate unrecorded batches, and allow for them in tests of genes and pathways",
+    )
+    add(
         "--variance",
         type=str.lower,
         choices=["auto", "pooled", "by_group"],

@@ -35,6 +35,8 @@ def _set_for_tests(analyses: dict[str, dict[str, Any]], setting: str, value: Any
         settings
         for name, settings in analyses.items()
         if setting in spec_of(settings.get("method", name)).model_fields
+        # The further tests of a study with survival have no linear model.
+        and settings.get("against") != "survival"
     ]
     if not takers:
         option = setting.replace("_", "-")
@@ -52,10 +54,11 @@ def propose(
     analyses = propose_analyses(data, design, set_files, options.only or ())
     if options.only:
         of_files = analyses.of_method("gene_sets") if options.gene_sets else []
-        analyses = analyses.only([*options.only, *of_files])
+        of_factors = analyses.of_method("batches") if options.hidden_factors else []
+        analyses = analyses.only([*options.only, *of_files, *of_factors])
     if options.permutations:
         set_permutations(analyses.chosen, options.permutations)
-    for name in ("min_fold", "variance"):
+    for name in ("min_fold", "variance", "hidden_factors"):
         if value := getattr(options, name):
             _set_for_tests(analyses.chosen, name, value)
     if "matrix" in dataset and not options.scale:

@@ -1,6 +1,6 @@
 """Moderated t and F tests of contrasts, with standard errors and intervals."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
@@ -76,6 +76,8 @@ class _Tester:
     # Slots x components.
     members: Floats
     threshold: float
+    # By which every standard error is widened.
+    inflation: float = 1.0
 
     def t(self, batch: Batch, estimators: Floats) -> list[Floats]:
         """t = (|effect| - threshold) / its standard error (McCarthy and Smyth 2009)."""
@@ -83,7 +85,7 @@ class _Tester:
         known = weights.sum(axis=1) > 0
         effect = np.where(known, batch.effects(estimators)[:, 0], np.nan)
         variance, df = self.variances.of_sum(batch.genes, weights)
-        scale = np.sqrt(np.where(variance > 0, variance, np.nan))
+        scale = self.inflation * np.sqrt(np.where(variance > 0, variance, np.nan))
         mixture = _Mixture(self.variances.memberships[:, batch.genes], scale, df)
         error = np.sqrt((mixture.shares * scale**2).sum(axis=0))
         size = np.abs(effect)
@@ -100,7 +102,7 @@ class _Tester:
             vectors * (present / np.sqrt(np.where(present, sizes, 1)))[:, None]
         ).mT @ estimators
         rank = np.broadcast_to(present.sum(axis=1), batch.genes.shape)
-        effects = batch.effects(estimators)
+        effects = batch.effects(estimators) / self.inflation
         if isinstance(self.variances, PooledVariances):
             variance = self.variances.variance[batch.genes]
             f = ratio(np.square(effects).sum(axis=1), rank * variance)
@@ -132,14 +134,19 @@ def moderated_tests(
     variances: Variances | PooledVariances,
     contrasts: list[Floats],
     threshold: float = 0.0,
+    inflations: list[float] | None = None,
 ) -> list[pd.DataFrame]:
-    """A table for each estimable contrast: `T_COLUMNS` if it has one row, else `F_COLUMNS`."""
+    """A table for each estimable contrast: `T_COLUMNS` if it has one row, else `F_COLUMNS`.
+
+    `inflations` widens the standard errors, by one factor for each contrast.
+    """
     tester = _Tester(variances, model.members * _unmixing(model, variances.factors), threshold)
+    testers = [replace(tester, inflation=each) for each in inflations or [1.0] * len(contrasts)]
     headings = [T_COLUMNS if len(contrast) == 1 else F_COLUMNS for contrast in contrasts]
     found = [np.full((len(values), len(own)), np.nan) for own in headings]
     rows = max(map(len, contrasts), default=1)
     for batch in batches(values, model, weights, cells=rows**2 * model.members.shape[1]):
-        for contrast, table in zip(contrasts, found, strict=True):
+        for contrast, tester, table in zip(contrasts, testers, found, strict=True):
             test = tester.t if len(contrast) == 1 else tester.f
             table[batch.genes] = np.transpose(test(batch, batch.estimators(contrast)))
     return [pd.DataFrame(table, columns=own) for table, own in zip(found, headings, strict=True)]

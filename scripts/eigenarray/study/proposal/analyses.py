@@ -24,6 +24,7 @@ TIMES_FOR_A_CYCLE = 8
 # If a larger share of the genes has gaps, components are found with the gaps filled.
 MOST_GAPPED = 0.05
 MOST_MISSING = 0.3
+FEWEST_FOR_BATCHES = 6
 SHARED_WITH_TEST = ("against", "design", "samples", "prepare", "note")
 NEEDS_GROUP = "it needs --group"
 ONE_SERIES_A_GROUP = (
@@ -65,6 +66,8 @@ def _gap_filling(data: Dataset) -> Steps:
 def _add_structure(analyses: ProposedAnalyses, data: Dataset) -> None:
     of_chips = {"relative_expression": True, "chip_images": True}
     analyses.chosen["qc"] = of_chips if data.images else {}
+    if len(data.samples) >= FEWEST_FOR_BATCHES and len(data.samples.columns):
+        analyses.chosen["batches"] = {}
     analyses.chosen["cluster"] = {}
     if len(data.samples) < 3:
         analyses.left_out |= dict.fromkeys(["som", "svd"], "it needs three samples")

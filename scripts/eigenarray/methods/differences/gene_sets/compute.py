@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from eigenarray.analysis.gene_models import testable
+from eigenarray.analysis.gene_models import check_hidden_factors, testable
 from eigenarray.analysis.job import Job
 from eigenarray.core import arrays, gene_names
 from eigenarray.core.results import Findings
@@ -38,6 +38,7 @@ def check(job: Job, spec: Spec) -> None:
     matched_sets(job.data.genes, spec)
     if spec.against:
         testable(job.data, job.experiment)
+        check_hidden_factors(job.experiment, spec)
 
 
 def questions(job: Job, spec: Spec) -> Iterator[str]:

@@ -1,7 +1,7 @@
 """Each contrast's tests of the sets: in the linear model of `test`, or against survival."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -127,12 +127,14 @@ def _in_model(sets: Sets, models: GeneModels, job: Job, spec: Spec) -> Iterator[
     response = models.response
     model = response.model
     contrasts = job.experiment.terms.contrasts
-    for contrast, rows, by_gene in zip(contrasts, models.rows, models.tests(), strict=True):
+    answers = zip(contrasts, models.rows, models.inflations, models.tests(), strict=True)
+    for contrast, rows, inflation, by_gene in answers:
         genes = _Genes(sets, _deviates(by_gene), spec)
         has_direction = len(rows) == 1
         table = genes.table(*np.full((2, len(genes.kept)), np.nan))
         if len(table):
             fits = set_tests.whitened_genes(response.values, model, response.weights, rows)
+            fits = replace(fits, effects=fits.effects / inflation)
             sums = set_tests.summed(genes.rows_of_sets, fits, models.intensity)
             table = genes.table(*set_tests.self_contained(sums, model, rows, models.variances))
             effects = None if has_direction else fits.effects

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from eigenarray.analysis.gene_models import testable
+from eigenarray.analysis.gene_models import check_hidden_factors, testable
 from eigenarray.analysis.job import Job, Tallies
 from eigenarray.core.arrays import Floats, Ints
 from eigenarray.core.dataset import LOG2_PER_UNIT, Dataset
@@ -25,6 +25,7 @@ from eigenarray.methods.differences.test.hazards import fit_hazards
 from eigenarray.methods.differences.test.moderated import fit_contrasts
 from eigenarray.methods.differences.test.resampling import Resampling
 from eigenarray.methods.differences.test.spec import Spec
+from eigenarray.stats.models.multiplicity import benjamini_hochberg
 from eigenarray.stats.nulls.moderated_maxt import ModeratedMaxT, Residuals, residuals_to_rotate
 from eigenarray.stats.nulls.permutation import PermutationTest, permutation_test
 
@@ -102,6 +103,7 @@ def questions(job: Job, spec: Spec) -> Iterator[str]:
 
 def check(job: Job, spec: Spec) -> None:
     """The design decides, so one gene will do."""
+    check_hidden_factors(job.experiment, spec)
     one_gene = replace(job, data=job.data.take_genes(np.arange(1)))
     data = _testable(one_gene, spec)
     for contrast in asking.contrasts_of(one_gene.experiment):
@@ -128,6 +130,16 @@ def _own(tallies: Tallies, place: int) -> Tallies:
 def _level(contrast: Contrast, experiment: Experiment) -> str:
     """The group that a contrast of two sets against the other."""
     return experiment.outcome.levels[contrast.groups[1]] if len(contrast.groups) == 2 else ""
+
+
+def _found_without_factors(data: Dataset, job: Job, spec: Spec) -> dict[str, int]:
+    """Return how many genes each contrast finds if the model has no hidden factors."""
+    contrasts = job.experiment.terms.contrasts
+    plain = spec.model_copy(update={"hidden_factors": None})
+    fits, _ = fit_contrasts(data, job.experiment, contrasts, plain)
+    q_values = (benjamini_hochberg(table["p_moderated"].to_numpy()) for table in fits)
+    counts = (int(np.sum(q <= spec.alpha)) for q in q_values)
+    return {each.name: count for each, count in zip(contrasts, counts, strict=True)}
 
 
 def compute(job: Job, spec: Spec) -> Findings:
@@ -195,4 +207,6 @@ def compute(job: Job, spec: Spec) -> Findings:
         "alignment": alignment.both_answers(job, spec, found),
         "has_fold": any(table["log2_fold"].notna().any() for table in found.values()),
     }
+    if spec.hidden_factors:
+        summary["found_without_factors"] = _found_without_factors(data, job, spec)
     return Findings(written, summary)

@@ -8,6 +8,8 @@ import pandas as pd
 from eigenarray.core.results import Result
 from eigenarray.methods.differences.test.figures import answers, p_axis
 
+FEW_GENES = 10
+
 
 class Page:
     """The contrasts of one result, sorted for `section.html.j2`."""
@@ -24,6 +26,13 @@ class Page:
         # With too few samples or permutations, no maxT p-value can reach alpha.
         self.out_of_reach = [
             each for each in self.with_maxt if each.about["smallest_maxt"] > self.alpha
+        ]
+        # The contrasts in which hidden factors account for over half of the genes found.
+        without = result.summary.get("found_without_factors", {})
+        self.explained_away = [
+            (each, without[each.name])
+            for each in self.tested
+            if without.get(each.name, 0) > 2 * each.about["significant"]["q_value"] + FEW_GENES
         ]
         self.gene_tables = {each.name: each.genes for each in self.tested}
         self.volcano_axes = {each.name: each.effect_axis for each in self.tested}

@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.special import fdtrc
 
 from eigenarray.analysis.job import Job
 from eigenarray.core import arrays, columns
@@ -16,7 +15,7 @@ from eigenarray.core.results import Findings
 from eigenarray.design.experiment import Experiment
 from eigenarray.methods.structure.svd.spec import Spec
 from eigenarray.preparation.normalize import linear_values
-from eigenarray.stats.models.linear_model import LinearModel, fit
+from eigenarray.stats.models.association import association
 from eigenarray.stats.structure import decomposition
 from eigenarray.stats.structure.decomposition import Decomposition
 
@@ -28,14 +27,7 @@ WAVE_GENES = 10_000
 def _association(eigengenes: Floats, labels: pd.Series) -> tuple[Floats, Floats]:
     """The share of each eigengene's variance between these classes, and the F test's p."""
     known = (labels != "").to_numpy()
-    classes = pd.get_dummies(labels[known], drop_first=True).to_numpy(dtype=float)
-    no_covariates = classes[:, :0]
-    one_stratum = np.zeros(len(classes), np.int64)
-    found = fit(eigengenes[:, known], LinearModel(classes, no_covariates, one_stratum))
-    between = found.tested_mean_square * found.tested_df
-    within = found.variance * found.df
-    f = found.tested_mean_square / np.maximum(found.variance, 1e-300)
-    return arrays.ratio(between, between + within), fdtrc(found.tested_df, found.df, f)
+    return association(eigengenes[:, known], pd.get_dummies(labels[known]).to_numpy(float))
 
 
 def _confounded(experiment: Experiment) -> bool:
