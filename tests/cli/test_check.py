@@ -61,7 +61,7 @@ def inputs(tmp_path):
 )
 def test_the_design_picks_the_analyses(inputs, capsys, tmp_path, options, analyses):
     assert main(["check", *inputs, "--out", str(tmp_path / "out"), *options.split()]) == 0
-    assert f"Analyses: qc, cluster, som, svd{analyses}\n" in capsys.readouterr().out
+    assert f"Analyses: qc, batches, cluster, som, svd{analyses}\n" in capsys.readouterr().out
     assert not (tmp_path / "out").exists()
 
 

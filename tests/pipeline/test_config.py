@@ -37,7 +37,7 @@ def steps_and_analyses(config):
 
 def test_what_a_study_leaves_out_is_the_commands_default(counts):
     normalized = ["filter_counts", "log_cpm"]
-    everything = ["qc", "cluster", "som", "svd", "test", "classify"]
+    everything = ["qc", "batches", "cluster", "som", "svd", "test", "classify"]
     assert steps_and_analyses(SHORT) == (normalized, everything)
     assert steps_and_analyses(SHORT | {"analyses": {"svd": None}}) == (normalized, ["svd"])
     assert steps_and_analyses(SHORT | {"prepare": []}) == ([], everything)
