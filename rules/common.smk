@@ -8,7 +8,7 @@ try:
     from eigenarray.core.errors import InputError
     from eigenarray.pipeline.housekeeping import keep_house
     from eigenarray.pipeline.results_folder import ResultsFolder
-    from eigenarray.pipeline.sources import source_of
+    from eigenarray.io.sources import source_of
     from eigenarray.pipeline.stages import DATA, Stages, untracked
     from eigenarray.pipeline.studies import CONFIG_FILE, located, plan
 except ModuleNotFoundError as error:

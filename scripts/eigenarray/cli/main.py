@@ -58,7 +58,7 @@ def _shipped(options: Namespace, extra: list[str]) -> None:
     import yaml
 
     from eigenarray.cli.runner import run_workflow, sole_use
-    from eigenarray.pipeline.fingerprint import ROOT
+    from eigenarray.core.source_files import ROOT
     from eigenarray.pipeline.results_folder import ResultsFolder
     from eigenarray.pipeline.studies import plan
 
@@ -69,22 +69,6 @@ def _shipped(options: Namespace, extra: list[str]) -> None:
     ResultsFolder(folder, plan(config, folder)).check()
     with sole_use(folder):
         run_workflow(folder, config, options, extra)
-
-
-def _predict(options: Namespace, extra: list[str]) -> None:
-    from eigenarray.cli.predicting import predict
-
-    if extra:
-        raise InputError("predict runs no workflow, so it takes no options after --.")
-    predict(options)
-
-
-def _share(options: Namespace, extra: list[str]) -> None:
-    from eigenarray.cli.sharing import share
-
-    if extra:
-        raise InputError("share runs no workflow, so it takes no options after --.")
-    share(options)
 
 
 def _read_and_rehearse(study: "Study") -> "Dataset":
@@ -227,13 +211,21 @@ def main(arguments: list[str] | None = None) -> int:
         for name in ("account", "partition"):
             if getattr(options, name, None) and not options.slurm:
                 raise InputError(f"--{name} goes with --slurm.")
+        if extra and options.command in ("predict", "share"):
+            raise InputError(
+                f"{options.command} runs no workflow, so it takes no options after --."
+            )
         if options.command in ("papers", "examples"):
             _expect_jobs(options, extra)
             _shipped(options, extra)
         elif options.command == "predict":
-            _predict(options, extra)
+            from eigenarray.cli.predicting import predict
+
+            predict(options)
         elif options.command == "share":
-            _share(options, extra)
+            from eigenarray.cli.sharing import share
+
+            share(options)
         elif _is_study_file(options):
             _from_study_file(options, extra)
         else:

@@ -7,9 +7,9 @@ from eigenarray.cli.dataset_options import dataset_settings
 from eigenarray.cli.proposal import given_design
 from eigenarray.core.errors import InputError
 from eigenarray.io.geo_download import fetch_accession
+from eigenarray.io.own_files import refuse_foreign
 from eigenarray.io.spec import ACCESSION
 from eigenarray.methods.prediction.predict.models import SIGNATURE_SETTINGS
-from eigenarray.pipeline.own_files import refuse_foreign
 from eigenarray.pipeline.prediction import Prediction
 from eigenarray.report.prediction_page import PAGE
 

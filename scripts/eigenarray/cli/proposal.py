@@ -4,7 +4,6 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
-from eigenarray.analysis.registry import spec_of
 from eigenarray.core.dataset import Dataset
 from eigenarray.core.errors import InputError
 from eigenarray.core.settings import Design
@@ -29,22 +28,6 @@ def given_design(options: Namespace) -> dict[str, Any]:
     return design
 
 
-def _set_for_tests(analyses: dict[str, dict[str, Any]], setting: str, value: Any) -> None:
-    """Write an option's value into every analysis whose method has that setting."""
-    takers = [
-        settings
-        for name, settings in analyses.items()
-        if setting in spec_of(settings.get("method", name)).model_fields
-        # The further tests of a study with survival have no linear model.
-        and settings.get("against") != "survival"
-    ]
-    if not takers:
-        option = setting.replace("_", "-")
-        raise InputError(f"--{option} is a setting of the analysis 'test', which will not run.")
-    for settings in takers:
-        settings[setting] = value
-
-
 def propose(
     options: Namespace, source: Path, dataset: dict[str, Any], data: Dataset
 ) -> tuple[dict[str, Any], dict[str, str]]:
@@ -60,7 +43,7 @@ def propose(
         set_permutations(analyses.chosen, options.permutations)
     for name in ("min_fold", "variance", "hidden_factors"):
         if value := getattr(options, name):
-            _set_for_tests(analyses.chosen, name, value)
+            analyses.set_for_tests(name, value)
     if "matrix" in dataset and not options.scale:
         dataset = dataset | {"scale": data.scale, "scale_inferred": True}
     title = options.name or " and ".join(dataset.get("cohorts", [title_of(source)]))

@@ -18,8 +18,8 @@ from eigenarray.cli import machine
 from eigenarray.cli.passed_on import has_own_settings, is_question, with_absolute_profiles
 from eigenarray.cli.slurm import cancel_leftovers, slurm_arguments, watching_slurm
 from eigenarray.core.errors import DISK_FULL, InputError
+from eigenarray.core.source_files import ROOT
 from eigenarray.pipeline import locks
-from eigenarray.pipeline.fingerprint import ROOT
 from eigenarray.pipeline.locks import STATE
 from eigenarray.pipeline.plan import RESULTS
 from eigenarray.pipeline.warm_start import forked_scripts, stop_jobs

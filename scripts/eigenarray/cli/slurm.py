@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from eigenarray.core.errors import InputError
-from eigenarray.pipeline.fingerprint import ROOT
+from eigenarray.core.source_files import ROOT
 from eigenarray.pipeline.locks import STATE
 from eigenarray.pipeline.resources import BASE_MB, BASE_MINUTES
 

@@ -9,7 +9,7 @@ import yaml
 
 from eigenarray.core.errors import InputError
 from eigenarray.core.yaml_files import read_model
-from eigenarray.pipeline.inputs import content_hash
+from eigenarray.io.inputs import content_hash
 from eigenarray.pipeline.manifest import manifests
 from eigenarray.pipeline.plan import RESULTS
 from eigenarray.study.model import Study, declared_name, locate

@@ -7,6 +7,8 @@ from functools import cache
 from pathlib import Path
 
 PACKAGE = Path(__file__).parents[1]
+# The folder of the Snakefile: inside the package once installed, two up in a checkout.
+ROOT = PACKAGE / "workflow" if (PACKAGE / "workflow").is_dir() else PACKAGE.parents[1]
 # A statement that imports from the library, at any depth. Parsing whole files would be slow.
 IMPORT = re.compile(
     rf"^ *((?:from {PACKAGE.name}\S* import (?:\([^)]*\))?|import {PACKAGE.name}).*)", re.MULTILINE

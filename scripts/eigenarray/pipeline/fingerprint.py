@@ -7,10 +7,7 @@ from functools import cache
 from typing import Any
 
 from eigenarray.core.settings import Settings
-from eigenarray.core.source_files import PACKAGE, code_hashes
-
-# The folder of the Snakefile: inside the package once installed, two up in a checkout.
-ROOT = PACKAGE / "workflow" if (PACKAGE / "workflow").is_dir() else PACKAGE.parents[1]
+from eigenarray.core.source_files import PACKAGE, ROOT, code_hashes
 
 
 def digest(*parts: Any) -> str:

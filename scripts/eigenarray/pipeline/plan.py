@@ -12,9 +12,10 @@ from typing import Any
 from eigenarray.analysis.registry import place_of
 from eigenarray.analysis.spec import COSMETIC, Analysis, Sharded
 from eigenarray.core.cost import Cost
+from eigenarray.core.source_files import ROOT
+from eigenarray.io.inputs import by_content, content_hash
 from eigenarray.pipeline import resources
-from eigenarray.pipeline.fingerprint import ROOT, code, digest, without_paths
-from eigenarray.pipeline.inputs import by_content, content_hash
+from eigenarray.pipeline.fingerprint import code, digest, without_paths
 from eigenarray.pipeline.jobs import RECEIPTS, JobPlan
 from eigenarray.pipeline.manifest import PAGES, Manifest
 from eigenarray.pipeline.resources import Request

@@ -20,10 +20,10 @@ from eigenarray.design.factors import with_groups
 from eigenarray.design.participation import Requirement
 from eigenarray.io.formats.in_memory import ONLY_FILES, InMemory
 from eigenarray.io.loading import load_new
+from eigenarray.io.own_files import replace_files
 from eigenarray.io.spec import NewSamples
 from eigenarray.methods.prediction.predict.models import is_stored
 from eigenarray.methods.prediction.predict.spec import Spec
-from eigenarray.pipeline.own_files import replace_files
 from eigenarray.report.prediction_page import write_prediction_page
 from eigenarray.study.proposal.dataset import existing
 

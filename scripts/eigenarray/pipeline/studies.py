@@ -9,9 +9,9 @@ from typing import Any
 
 from eigenarray.core.errors import InputError, listing, suggestion
 from eigenarray.core.settings import Settings
-from eigenarray.core.source_files import PACKAGE, code_hashes
+from eigenarray.core.source_files import PACKAGE, ROOT, code_hashes
 from eigenarray.core.yaml_files import read_yaml, validated
-from eigenarray.pipeline.fingerprint import ROOT, digest
+from eigenarray.pipeline.fingerprint import digest
 from eigenarray.pipeline.locks import STATE
 from eigenarray.pipeline.plan import StudyPlan
 from eigenarray.pipeline.study_inputs import StudyInputs

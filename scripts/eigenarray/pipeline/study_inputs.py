@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from eigenarray.core.source_files import file_hash
+from eigenarray.io.inputs import by_content, files_of, sample_files
+from eigenarray.io.sources import files_of_paper, source_of
 from eigenarray.pipeline import resources
 from eigenarray.pipeline.fingerprint import digest, without_paths
-from eigenarray.pipeline.inputs import by_content, files_of, sample_files
-from eigenarray.pipeline.sources import files_of_paper, source_of
 from eigenarray.study.model import Study
 from eigenarray.study.paths import portable
 

@@ -13,9 +13,9 @@ import eigenarray
 from eigenarray.cli.main import main
 from eigenarray.core.errors import InputError
 from eigenarray.core.source_files import file_hash
+from eigenarray.io.inputs import content_hash, sample_files
 from eigenarray.io.loading import load
 from eigenarray.io.spec import DatasetSettings
-from eigenarray.pipeline.inputs import content_hash, sample_files
 from helpers import oracle
 from sample_files import KALLISTO, SALMON, counts, htseq, htseq_folder, star, tsv, write
 from workflows import eigenarray as command

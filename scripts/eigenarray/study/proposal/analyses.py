@@ -44,6 +44,21 @@ class ProposedAnalyses:
         """The names of the chosen analyses that use this method."""
         return [name for name, own in self.chosen.items() if own.get("method", name) == method]
 
+    def set_for_tests(self, setting: str, value: Any) -> None:
+        """Write an option's value into every analysis whose method has that setting."""
+        takers = [
+            settings
+            for name, settings in self.chosen.items()
+            if setting in spec_of(settings.get("method", name)).model_fields
+            # The further tests of a study with survival have no linear model.
+            and settings.get("against") != "survival"
+        ]
+        if not takers:
+            option = setting.replace("_", "-")
+            raise InputError(f"--{option} is a setting of the analysis 'test', which will not run.")
+        for settings in takers:
+            settings[setting] = value
+
     def only(self, names: list[str]) -> "ProposedAnalyses":
         """Just these, which may be any methods, and those whose lists they search."""
         known = [*self.chosen, *method_names()]

@@ -7,8 +7,8 @@ from pydantic import RootModel
 
 from eigenarray.core.errors import InputError, suggestion
 from eigenarray.core.settings import Settings
+from eigenarray.core.source_files import ROOT
 from eigenarray.core.yaml_files import read_model
-from eigenarray.pipeline.fingerprint import ROOT
 
 
 class _Source(Settings):
