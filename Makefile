@@ -45,6 +45,7 @@ bench-real: .venv/.dev
 	$(MEASURE) benchmarks/real_batches.py
 	$(MEASURE) benchmarks/real_pathways.py
 	$(MEASURE) benchmarks/real_classifier.py
+	$(MEASURE) benchmarks/unlike_samples.py
 
 calibration: .venv/.dev
 	$(MEASURE) benchmarks/calibration.py
