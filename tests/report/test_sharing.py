@@ -14,6 +14,7 @@ from playwright.sync_api import expect
 from browser import Tab, chromium
 from eigenarray.cli.main import main
 from eigenarray.core.results import Result
+from eigenarray.pipeline.jobs import RECEIPTS
 from firefox import eventually, firefox
 from workflows import eigenarray, write_inputs
 
@@ -124,6 +125,8 @@ def test_what_cannot_be_shared_says_what_to_do(study, tmp_path, capsys):
     other = shutil.copytree(study, results / "other")
     assert f"eigenarray share {other} --out other.html" in refusal(tmp_path)
     (other / "svd/pca.png").unlink()
+    assert "lost or changed" in refusal(other)
+    shutil.rmtree(other / RECEIPTS)  # As in the results of earlier releases
     assert "needs svd/pca.png" in refusal(other)
     page = other / "report.html"
     page.write_text(re.sub('<meta name="eigenarray-page".*', "", page.read_text()))
@@ -135,6 +138,7 @@ def test_what_cannot_be_shared_says_what_to_do(study, tmp_path, capsys):
 
 def test_a_file_with_no_room_says_what_it_left_out(browser, study, single, tmp_path, capsys):
     results = shutil.copytree(study.parent, tmp_path / "results")
+    shutil.rmtree(results / "matrix" / RECEIPTS)  # They would give away the enlarged file.
     (results / "matrix/prepared.gct").write_bytes(single.read_bytes())
     most = single.stat().st_size // 10**6 + 1
     assert share(results, tmp_path / "small.html", "--max-mb", str(most)) == 0

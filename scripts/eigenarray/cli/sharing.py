@@ -13,10 +13,10 @@ from eigenarray.report.sharing import single_file
 
 def _study_folder(given: Path) -> Path:
     """The one study in an output folder, a results folder or its own folder."""
-    if (given / "_data").is_dir():
-        return given
     results = given / RESULTS if manifests(given / RESULTS) else given
     folders = [results / name for name in manifests(results)]
+    if not folders and (given / "_data").is_dir():
+        return given
     if not folders:
         raise InputError(f"{given} holds no study's results. Give the --out folder of a run.")
     if len(folders) > 1:
