@@ -1,7 +1,8 @@
 """The error that users can mend themselves, and the phrases its messages share."""
 
 import errno
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 
 DISK_FULL = "The disk is full. Free some space and run again; finished work is kept."
@@ -11,6 +12,15 @@ DISAGREES = " \N{NOT EQUAL TO} "
 
 class InputError(Exception):
     """A fault in a user's files or settings. It is shown without a traceback."""
+
+
+@contextmanager
+def naming(subject: str) -> Iterator[None]:
+    """Put `subject` before the message of any InputError."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{subject}: {error}") from error
 
 
 def listing(names: Iterable[object], most: int = 6) -> str:

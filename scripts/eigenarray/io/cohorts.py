@@ -1,7 +1,5 @@
 """Prepares each of several cohorts on its own scale, and joins them into one dataset."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from functools import reduce
 
@@ -11,7 +9,7 @@ from pydantic import TypeAdapter
 
 from eigenarray.core import arrays, columns, gene_names
 from eigenarray.core.dataset import LOG2_PER_UNIT, Dataset
-from eigenarray.core.errors import InputError, listing
+from eigenarray.core.errors import InputError, listing, naming
 from eigenarray.core.notes import Note
 from eigenarray.io.copies import copies_in
 from eigenarray.io.spec import COHORT, DatasetSettings
@@ -27,15 +25,6 @@ SMALL_OVERLAP = 0.25
 UNLIKE_SPREAD = 1.5
 
 Cohorts = dict[str, Dataset]
-
-
-@contextmanager
-def naming(cohort: str) -> Iterator[None]:
-    """Put the cohort's name before the message of any InputError."""
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"Cohort {cohort}: {error}") from error
 
 
 def _sheet(cohorts: Cohorts, settings: DatasetSettings) -> tuple[pd.DataFrame, list[Note]]:
@@ -198,7 +187,7 @@ def join_cohorts(cohorts: Cohorts, settings: DatasetSettings) -> Dataset:
         held_out |= columns.chosen(sheet, settings.held_out)
     prepared = {}
     for name, data in cohorts.items():
-        with naming(name):
+        with naming(f"Cohort {name}"):
             own = replace(data, held_out=held_out[sheet[COHORT] == name])
             prepared[name] = _prepared(own, settings.cohorts[name].prepare)
     scales = {data.scale for data in prepared.values()}

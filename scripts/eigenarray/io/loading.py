@@ -10,11 +10,11 @@ import pandas as pd
 from eigenarray.core import columns
 from eigenarray.core.arrays import Ints, varies
 from eigenarray.core.dataset import Dataset
-from eigenarray.core.errors import InputError, listing
+from eigenarray.core.errors import InputError, listing, naming
 from eigenarray.io.annotation.essentials import essentials
 from eigenarray.io.annotation.joining import with_annotation, with_symbols
 from eigenarray.io.annotation.platforms import is_family, stated_platform
-from eigenarray.io.cohorts import Cohorts, join_cohorts, naming
+from eigenarray.io.cohorts import Cohorts, join_cohorts
 from eigenarray.io.copies import without_copies
 from eigenarray.io.formats.in_memory import ONLY_FILES, InMemory
 from eigenarray.io.formats.names import rejoined
@@ -60,7 +60,7 @@ def read_cohorts(settings: DatasetSettings) -> Cohorts:
     unknown = {*settings.exclude, *settings.baseline}
     cohorts = {}
     for name, cohort in settings.cohorts.items():
-        with naming(name):
+        with naming(f"Cohort {name}"):
             ids = sample_names(cohort) if any(listed.values()) else []
             known = {spelling: own for own in ids for spelling in (own, f"{name}:{own}")}
             unknown -= set(known)

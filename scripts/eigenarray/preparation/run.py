@@ -1,7 +1,6 @@
 """Fits and applies steps in order, and records what each one did."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -9,18 +8,10 @@ import pandas as pd
 
 from eigenarray.core.arrays import varies
 from eigenarray.core.dataset import Dataset
-from eigenarray.core.errors import InputError, listing
+from eigenarray.core.errors import InputError, listing, naming
 from eigenarray.core.state import FittedStep
 from eigenarray.preparation.fitting import Fitted, fit
 from eigenarray.preparation.spec import ConstantGenes, Step, StepSettings
-
-
-@contextmanager
-def _naming(step: StepSettings) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"Preparation step '{step.step}': {error}") from error
 
 
 def _recorded(before: Dataset, after: Dataset, step: StepSettings) -> Dataset:
@@ -58,7 +49,7 @@ def prepare(data: Dataset, steps: Sequence[Step]) -> Dataset:
     """Fit each step to the training samples, and apply it to all. `fitted` keeps the steps."""
     constant = _constant(data)
     for step in steps:
-        with _naming(step):
+        with naming(f"Preparation step '{step.step}'"):
             after = fit(step, data).apply(data)
         data = _recorded(data, after, step)
         constant = constant.union(_constant(data))
@@ -69,6 +60,6 @@ def apply_steps(steps: Sequence[FittedStep], data: Dataset) -> Dataset:
     """Treat other samples as the held-out ones were treated. Nothing is learnt from them."""
     for stored in steps:
         fitted = Fitted(**vars(stored))
-        with _naming(fitted.step):
+        with naming(f"Preparation step '{fitted.step.step}'"):
             data = fitted.apply(data)
     return data

@@ -4,10 +4,9 @@ from pathlib import Path
 from typing import Any
 
 from eigenarray.core.dataset import Dataset
-from eigenarray.core.errors import InputError
+from eigenarray.core.errors import InputError, naming
 from eigenarray.core.settings import Design, Normalization
 from eigenarray.core.yaml_files import validated
-from eigenarray.io.cohorts import naming
 from eigenarray.io.loading import joined, read_cohorts
 from eigenarray.io.spec import DatasetSettings
 from eigenarray.study.proposal.dataset import folder_name, title_of
@@ -46,6 +45,6 @@ def propose_cohorts(
         if "scale" not in cohorts[name]:
             cohorts[name] |= {"scale": data.scale, "scale_inferred": True}
         own = {"group": group} if group and set(group.split(",")) <= set(data.samples) else {}
-        with naming(name):
+        with naming(f"Cohort {name}"):
             cohorts[name]["prepare"] = ProposedDesign(own).steps(data, normalize or "auto")
     return dataset, joined(read, validated(dataset, DatasetSettings, "The options"))
